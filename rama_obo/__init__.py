@@ -1,0 +1,1 @@
+"""Find the is_a parents of new ontology terms."""

@@ -1,0 +1,44 @@
+"""The `rama-obo` command. Each subcommand parses options, calls the API and prints."""
+
+import importlib
+import warnings
+from typing import Any
+
+import click
+
+from rama_obo.errors import RamaError, RamaWarning
+
+COMMANDS = ("suggest", "patch", "check", "verify", "train", "evaluate", "cache")
+
+
+class BadInput(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    """Imports a subcommand only when it is asked for, and turns every expected failure into one line."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return importlib.import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with warnings.catch_warnings():
+            warnings.simplefilter("default", RamaWarning)
+            warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
+            try:
+                return super().invoke(ctx)
+            except RamaError as error:
+                raise BadInput(str(error)) from error
+            except BrokenPipeError:
+                raise
+            except OSError as error:
+                raise BadInput(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="rama-obo")
+def main() -> None:
+    """Find the is_a parents of new ontology terms, and write a patch that ROBOT applies."""

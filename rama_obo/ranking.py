@@ -1,0 +1,34 @@
+"""What the engine says of one term, before the batch is made consistent."""
+
+from typing import NamedTuple
+
+
+class RankedParent(NamedTuple):
+    """An existing term, or another term of the same batch."""
+
+    id: str
+    confidence: float  # calibrated chance that this is a direct parent
+    reasons: tuple[str, ...] = ()  # evidence that the network was given and that speaks for this parent
+    # Mutual attention, as (start, end, weight in 0..1) over the new term's definition, or its label if it has none.
+    attention: tuple[tuple[int, int, float], ...] = ()
+
+
+class RankedChild(NamedTuple):
+    """An existing term that may belong under the new one, if that goes under `parent_id`."""
+
+    id: str
+    parent_id: str
+    confidence: float
+
+
+class Position(NamedTuple):
+    parent_id: str  # ROOT for a new top-level term
+    child_id: str  # empty for a leaf
+    score: float
+
+
+class Ranking(NamedTuple):
+    parents: tuple[RankedParent, ...]  # best first; never ROOT; includes every parent that the term came with
+    children: tuple[RankedChild, ...] = ()
+    positions: tuple[Position, ...] = ()
+    confident_from: float = 1.0  # the confidence from which a parent of this term may be called confident
