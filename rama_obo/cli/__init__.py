@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from rama_obo import progress
 from rama_obo.errors import RamaError, RamaWarning
 
 COMMANDS = ("suggest", "patch", "check", "verify", "train", "evaluate", "cache")
@@ -25,7 +26,7 @@ class Commands(click.Group):
         return importlib.import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), progress.shown():
             warnings.simplefilter("default", RamaWarning)
             warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
             try:
