@@ -1,17 +1,22 @@
 """An ontology as rama-obo sees it: immutable terms and their is_a graph."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from rama_obo.identifiers import OBO_BASE, is_iri, to_id
+
 ROOT = "owl:Thing"
-OBO_BASE = "http://purl.obolibrary.org/obo/"
 
 
 class Annotation(NamedTuple):
-    """An annotation on an axiom, exact enough to write the axiom again. `property` and `datatype` are full IRIs."""
+    """An annotation on an axiom, exact enough to write the axiom again.
+
+    `property` and `datatype` are full IRIs, and a plain or language-tagged string has no `datatype`.
+    """
 
     property: str
     value: str
@@ -23,7 +28,7 @@ class Annotation(NamedTuple):
 class Edge(NamedTuple):
     """One statement of a parent in the source file."""
 
-    parent: str
+    parent: str  # as stated, so possibly an alternative ID of the term in `Term.parents`
     line: int = 0
     annotations: tuple[Annotation, ...] = ()
     genus: bool = False  # from a logical definition, so there is no SubClassOf axiom to remove
@@ -53,6 +58,8 @@ class Source(NamedTuple):
     path: Path | None = None
     syntax: str = ""  # ROBOT's name for it: obo, owl (RDF/XML), ofn, owx, omn, ttl or json
     imports: tuple[str, ...] = ()
+    iri: str = ""
+    prefixes: tuple[tuple[str, str], ...] = ()  # (prefix, namespace), as the main file declares them
 
 
 def reachable(start: Iterable[str], step: Callable[[str], Iterable[str]]) -> set[str]:
@@ -77,6 +84,9 @@ class Ontology(Mapping[str, Term]):
     def __getitem__(self, term_id: str) -> Term:
         return self._terms[term_id]
 
+    def __contains__(self, term_id: object) -> bool:
+        return term_id in self._terms
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._terms)
 
@@ -92,9 +102,23 @@ class Ontology(Mapping[str, Term]):
 
     @cached_property
     def prefix(self) -> str:
-        """The ontology's own ID space: the commonest in its main file."""
+        """The ontology's own ID space: the one that its IRI names, or else the commonest in its main file."""
         spaces = Counter(id_space(term.id) for term in self._terms.values() if not term.from_import)
-        return spaces.most_common(1)[0][0] if spaces else ""
+        name = re.split(r"[/.#-]", self.source.iri.removeprefix(OBO_BASE))[0].lower()
+        stem = re.sub(r"(/[^/]*)?\.(owl|rdf|ttl)$|[/#]$", "", self.source.iri)
+        named = [space for space in spaces if space.lower() == name or space.rstrip("/#") in (stem, self.source.iri)]
+        return max(named or spaces, key=spaces.__getitem__, default="")
+
+    @cached_property
+    def alt_id_owners(self) -> dict[str, str]:
+        """For each ID that was merged away, the term that it went into."""
+        return {alt_id: term.id for term in self._terms.values() for alt_id in term.alt_ids}
+
+    def to_id(self, text: str) -> str:
+        """The ID that a typed IRI or CURIE means here, where the file's own prefixes count too."""
+        if text in self:
+            return text
+        return to_id(text.replace("https://purl.obolibrary.", "http://purl.obolibrary."), dict(self.source.prefixes))
 
     def is_imported(self, term_id: str) -> bool:
         """Whether another ontology owns the term: it may be a parent, and is never edited."""
@@ -131,6 +155,6 @@ class Ontology(Mapping[str, Term]):
 
 def id_space(term_id: str) -> str:
     """A CURIE's prefix, or an IRI's namespace."""
-    if "://" in term_id:
-        return term_id[: max(term_id.rfind("#"), term_id.rfind("/")) + 1]
+    if is_iri(term_id):
+        return term_id[: max(map(term_id.rfind, "#/:")) + 1]
     return term_id.partition(":")[0]

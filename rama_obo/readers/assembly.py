@@ -1,0 +1,148 @@
+"""From the documents of an ontology and its imports to terms. What statements mean is decided here, for all readers."""
+
+import re
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+
+from rama_obo import limits
+from rama_obo.identifiers import OBO_BASE, is_iri, to_id
+from rama_obo.ontology import ROOT, Ontology, Source, Term, id_space
+from rama_obo.readers.document import Document, Text
+from rama_obo.readers.vocabulary import OBSOLETE_CLASS, TERMS_MERGED
+
+_NO_TERMS = {ROOT, "owl:Nothing", OBSOLETE_CLASS}
+_DATE = re.compile(r"\b(\d{4})[-/](0[1-9]|1[0-2])[-/](0[1-9]|[12]\d|3[01])")
+_WORD_BREAK = re.compile(r"_+|(?<=[a-z])(?=[A-Z])")
+
+
+def assemble(main: Document, imports: Sequence[Document] = (), path: Path | None = None) -> Ontology:
+    """The ontology that these documents make. Lists are sorted, so that no term depends on the syntax it came in."""
+    statements = _Statements(main, imports)
+    terms = statements.terms()
+    if not terms:
+        raise main.error(0, "there are no classes in this ontology")
+    _note_cycles(terms, main)
+    for document in (main, *imports):
+        document.warn()
+    return Ontology(terms, Source(path, main.syntax, tuple(main.imports), main.iri, tuple(main.prefixes.items())))
+
+
+class _Statements:
+    """Each field by term ID, over all documents. The main file wins where a field takes one value."""
+
+    def __init__(self, main: Document, imports: Sequence[Document]) -> None:
+        self.main = main
+        self.documents = [main, *imports]
+        self.ids = dict.fromkeys(i for document in self.documents for i in document.lines if i not in _NO_TERMS)
+        limits.enforce(len(self.ids), limits.MAX_TERMS, "terms", main.name)
+
+    def terms(self) -> list[Term]:
+        labels, definitions = self._labels(), self._definitions()
+        synonyms, exact_synonyms = self._all("exact_synonym", "synonym"), self._all("exact_synonym")
+        parents, replaced_by = self._parents(), self._references("replaced_by")
+        obsolete = {i for i, flags in self._all("deprecated").items() if {"true", "1"} & set(map(str.lower, flags))}
+        obsolete.update(i for i in parents if OBSOLETE_CLASS in parents[i])
+        alt_ids = self._alt_ids(obsolete - labels.keys(), replaced_by)
+        owners = {alt: i for i in alt_ids for alt in alt_ids[i] if self._is_merged(alt, i, labels, obsolete)}
+        created = self._dates("date") | self._dates("created")
+        lines, edges = self.main.lines, self.main.edges
+        return [
+            Term(
+                i,
+                labels.get(i) or _name_in_iri(i),
+                definitions.get(i, ""),
+                synonyms.get(i, ()),
+                tuple(sorted({owners.get(parent, parent) for parent in parents.get(i, ())} - _NO_TERMS)),
+                i in obsolete,
+                exact_synonyms.get(i, ()),
+                alt_ids.get(i, ()),
+                replaced_by.get(i, ()),
+                created.get(i, ""),
+                i not in lines,
+                lines.get(i, 0),
+                tuple([edge for edge in edges.get(i, ()) if edge.parent not in _NO_TERMS]),
+            )
+            for i in self.ids
+            if i not in owners
+        ]
+
+    def _labels(self) -> dict[str, str]:
+        return self._best("preferred_label") | self._best("label", "several labels, of which the first is used")
+
+    def _definitions(self) -> dict[str, str]:
+        """Outside OBO, an ontology that uses no property for definitions has them in its comments."""
+        found = self._best("description") | self._best("definition", "several definitions, of which the first is used")
+        return found or {i: text for i, text in self._best("comment").items() if is_iri(i)}
+
+    def _parents(self) -> dict[str, list[str]]:
+        parents: dict[str, list[str]] = {}
+        for document in self.documents:
+            for i, edges in document.edges.items():
+                parents.setdefault(i, []).extend([edge.parent for edge in edges])
+        return parents
+
+    def _alt_ids(self, nameless: set[str], replaced_by: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+        """OWL also writes an alt_id as a nameless obsolete class, whose reason is that terms were merged."""
+        alt_ids = {i: set(ids) for i, ids in self._references("alt_id").items()}
+        for i, reasons in self._references("obsolescence_reason").items():
+            if TERMS_MERGED in reasons and i in nameless and i in replaced_by and replaced_by[i][0] in self.ids:
+                alt_ids.setdefault(replaced_by[i][0], set()).add(i)
+        return {i: tuple(sorted(ids)) for i, ids in alt_ids.items()}
+
+    def _is_merged(self, alt_id: str, owner: str, labels: dict[str, str], obsolete: set[str]) -> bool:
+        """An alt_id that is also a term in its own right stays one."""
+        return alt_id not in self.ids or (alt_id != owner and alt_id in obsolete and alt_id not in labels)
+
+    def _dates(self, field: str) -> dict[str, str]:
+        matches = {i: _DATE.search(" ".join(values)) for i, values in self._all(field).items()}
+        return {i: "-".join(match.groups()) for i, match in matches.items() if match}
+
+    def _references(self, field: str) -> dict[str, tuple[str, ...]]:
+        prefixes = self.main.prefixes
+        return {i: tuple(sorted({to_id(v, prefixes) for v in values})) for i, values in self._all(field).items()}
+
+    def _all(self, *fields: str) -> dict[str, tuple[str, ...]]:
+        found: dict[str, set[str]] = {}
+        for document in self.documents:
+            for field in fields:
+                for i, texts in document.fields[field].items():
+                    found.setdefault(i, set()).update([value.strip() for value, _ in texts])
+        return {i: tuple(sorted(values - {""})) for i, values in found.items() if i in self.ids}
+
+    def _best(self, field: str, problem: str = "") -> dict[str, str]:
+        found: dict[str, list[Text]] = {}
+        for document in reversed(self.documents):
+            found |= {i: texts + found[i] if i in found else texts for i, texts in document.fields[field].items()}
+        best = {i: (t[0] if len(t) == 1 else min(t, key=_preference))[0].strip() for i, t in found.items()}
+        for i, texts in self.main.fields[field].items() if problem else ():
+            if len(texts) > 1 and i in self.ids and _is_ambiguous(texts):
+                self.main.note(problem, f"{i} (line {line})" if (line := self.main.lines.get(i)) else i)
+        return {i: text for i, text in best.items() if text and i in self.ids}
+
+
+def _preference(text: Text) -> tuple[bool, int, str]:
+    """English, then untagged, then a regional English, then the same other language for every term."""
+    value, language = text[0].strip(), text[1].lower()
+    return not value, {"en": 0, "": 1}.get(language, 2 if language.startswith("en-") else 3), language
+
+
+def _is_ambiguous(texts: list[Text]) -> bool:
+    best = min(map(_preference, texts))
+    return len({text[0].strip() for text in texts if _preference(text) == best}) > 1
+
+
+def _name_in_iri(term_id: str) -> str:
+    """Outside OBO, many ontologies have no labels and name classes `...#WaterBody`."""
+    name = term_id.removeprefix(id_space(term_id)) if is_iri(term_id) else ""
+    is_code = re.search(r"\d{3}", name) or (term_id.startswith(OBO_BASE) and "#" not in term_id)
+    return "" if is_code else _WORD_BREAK.sub(" ", name).strip()
+
+
+def _note_cycles(terms: list[Term], main: Document) -> None:
+    inner = {parent for term in terms for parent in term.parents}
+    try:
+        TopologicalSorter({term.id: term.parents for term in terms if term.id in inner}).prepare()
+    except CycleError as error:
+        cycle = error.args[1][::-1]
+        main.note("is_a runs in a cycle", " -> ".join(cycle if len(cycle) < 12 else [*cycle[:10], "...", cycle[-1]]))

@@ -1,0 +1,94 @@
+"""What one file or object says of its classes. Every reader fills in a `Document`."""
+
+import io
+from collections import defaultdict
+from collections.abc import Callable
+from typing import TypeVar
+
+from rama_obo import limits
+from rama_obo.errors import RamaError, warn
+from rama_obo.identifiers import RDF, XSD
+from rama_obo.ontology import Annotation, Edge
+from rama_obo.readers.vocabulary import FIELDS, PROPERTIES
+
+Text = tuple[str, str]  # a value and its language tag
+Value = TypeVar("Value")
+
+_STRING_TYPES = {XSD + "string", RDF + "langString", RDF + "PlainLiteral"}
+
+
+class Document:
+    """Statements by term ID, in any order. `name` is for messages."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.syntax = ""
+        self.iri = ""
+        self.imports: list[str] = []
+        self.prefixes: dict[str, str] = {}
+        self.lines: dict[str, int] = {}  # every class, with its line or 0
+        self.edges: dict[str, list[Edge]] = defaultdict(list)
+        self.fields: dict[str, dict[str, list[Text]]] = {field: defaultdict(list) for field in PROPERTIES}
+        self._problems: dict[str, list[str]] = defaultdict(list)
+
+    def declare(self, term_id: str, line: int = 0) -> None:
+        self.lines.setdefault(term_id, line)
+        if len(self.lines) > limits.MAX_TERMS:
+            limits.enforce(len(self.lines), limits.MAX_TERMS, "terms", self.name)
+
+    def add_parent(self, term_id: str, edge: Edge) -> None:
+        self.declare(term_id, edge.line)
+        self.edges[term_id].append(edge)
+
+    def annotate(self, term_id: str, property_iri: str, value: str, language: str = "") -> None:
+        """Properties that rama-obo has no use for are ignored, and so are subjects that are no classes."""
+        if field := FIELDS.get(property_iri):
+            self.fields[field][term_id].append((value, language))
+
+    def error(self, line: int, problem: str) -> RamaError:
+        return RamaError(f"{self.name}:{line}: {problem}" if line else f"{self.name}: {problem}")
+
+    def note(self, problem: str, place: str) -> None:
+        """Keep a problem for `warn`, which prints one line for all of its kind."""
+        self._problems[problem].append(place)
+
+    def warn(self) -> None:
+        for problem, places in self._problems.items():
+            more = f" and {len(places) - 3:,} more" if len(places) > 3 else ""
+            warn(f"{self.name}: {problem}: {', '.join(places[:3])}{more}")
+
+
+class Memo(dict[str, Value]):
+    """A function's results, at the cost of a dictionary look-up."""
+
+    def __init__(self, function: Callable[[str], Value]) -> None:
+        self._function = function
+
+    def __missing__(self, key: str) -> Value:
+        value = self[key] = self._function(key)
+        return value
+
+
+class LineCounter:
+    """Line numbers of offsets into a text, in linear time where the offsets ascend."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._offset, self._line = text, 0, 1
+
+    def at(self, offset: int) -> int:
+        self._line += self._text.count("\n", self._offset, offset) - self._text.count("\n", offset, self._offset)
+        self._offset = offset
+        return self._line
+
+
+def literal(property_iri: str, value: str, datatype: str = "", language: str = "") -> Annotation:
+    return Annotation(property_iri, value, "" if datatype in _STRING_TYPES else datatype, language)
+
+
+def decode(content: bytes, document: Document) -> str:
+    """UTF-8 text with Unix line ends."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise document.error(line, "this is not UTF-8 text; save the file as UTF-8") from error

@@ -1,0 +1,82 @@
+"""Follow an ontology's imports to local files, through catalog-v001.xml and never through the network."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import unquote, urljoin, urlsplit
+
+from rama_obo.identifiers import is_iri
+from rama_obo.readers.document import Document
+from rama_obo.readers.syntaxes import parse
+
+Fetch = Callable[[Path], bytes | None]  # a file's content, or None where there is no such file
+
+CATALOG = "catalog-v001.xml"
+_XML_BASE = "http://www.w3.org/XML/1998/namespacebase"
+
+
+def read_imports(main: Document, path: Path, fetch: Fetch) -> list[Document]:
+    """Every document that `main` imports, directly or not, once each."""
+    if not main.imports:
+        return []
+    path = _absolute(path)
+    catalog = _Catalog(path.with_name(CATALOG), fetch)
+    found, seen = [(main, path)], {main.iri, path}
+    for document, location in found:  # grows meanwhile
+        for iri in document.imports:
+            target = catalog.locate(iri) or _local_path(iri, location)
+            if iri in seen or target in seen:
+                continue
+            seen.add(target or iri)
+            content = fetch(target) if target else None
+            if target and content is not None:
+                found.append((parse(content, str(target)), target))
+            elif target:
+                main.note("imports were left out, as their files are missing", f"{iri} ({target})")
+            else:
+                main.note(f"imports were left out, as no {CATALOG} beside it maps them to files", iri)
+    return [document for document, _ in found[1:]]
+
+
+class _Catalog:
+    """The `uri` and `rewriteURI` entries of an OASIS XML catalog."""
+
+    def __init__(self, path: Path, fetch: Fetch) -> None:
+        self._path = path
+        self._exact: dict[str, str] = {}
+        self._rewrites: dict[str, str] = {}
+        self._bases = [path.as_uri()]
+        if content := fetch(path):
+            from rama_obo.readers import xml_parsing
+
+            parser = xml_parsing.create_parser()
+            parser.StartElementHandler = self._enter
+            parser.EndElementHandler = lambda _: self._bases.pop()
+            xml_parsing.run(parser, content, Document(str(path)))
+
+    def _enter(self, _: str, attributes: dict[str, str]) -> None:
+        base = urljoin(self._bases[-1], attributes.get(_XML_BASE, ""))
+        self._bases.append(base)
+        if "name" in attributes and "uri" in attributes:
+            self._exact.setdefault(attributes["name"], urljoin(base, attributes["uri"]))
+        elif "uriStartString" in attributes and "rewritePrefix" in attributes:
+            self._rewrites.setdefault(attributes["uriStartString"], urljoin(base, attributes["rewritePrefix"]))
+
+    def locate(self, iri: str) -> Path | None:
+        start = max(filter(iri.startswith, self._rewrites), key=len, default=None)
+        target = self._exact.get(iri) or (start and self._rewrites[start] + iri.removeprefix(start))
+        return _local_path(target, self._path) if target else None
+
+
+def _local_path(reference: str, importer: Path) -> Path | None:
+    """OBO files may import by path, and any file by a file: IRI."""
+    if reference.startswith("file:"):
+        from urllib.request import url2pathname
+
+        return _absolute(importer.parent / url2pathname(urlsplit(reference).path))
+    return None if is_iri(reference) else _absolute(importer.parent / unquote(reference))
+
+
+def _absolute(path: Path) -> Path:
+    """Without `..`, and without asking the disk, where `fetch` may not be looking."""
+    return Path(os.path.normpath(path.absolute()))
