@@ -1,0 +1,81 @@
+"""suggestions.tsv, the file that a curator edits, and positions.tsv. Both are meant for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from rama_obo.results import Candidate, Result, Suggestion
+
+YES = "yes"
+SEPARATOR = "|"
+
+
+class Row(NamedTuple):
+    """A row of the review file. `patch` reads `id`, `parent_id`, `accept`, `move_children` and `child_ids`."""
+
+    id: str
+    label: str
+    rank: int | None
+    parent_id: str
+    parent_label: str
+    confidence: float | None
+    status: str
+    accept: str
+    note: str
+    move_children: str
+    child_ids: str
+    child_labels: str
+
+
+def render(result: Result) -> str:
+    return _sheet(Row._fields, (row for entry in result for row in rows(result, entry)))
+
+
+def render_positions(result: Result) -> str | None:
+    table = [(entry.id, rank, *position) for entry in result for rank, position in enumerate(entry.positions, 1)]
+    return _sheet(("id", "rank", "parent_id", "child_id", "score"), table, digits=".6g") if table else None
+
+
+def rows(result: Result, entry: Suggestion) -> Iterator[Row]:
+    """One row for each candidate, in order; then one for each accepted parent that is none; and never no row."""
+    candidates = {candidate.parent_id: candidate for candidate in entry.candidates}
+    for number, parent_id in enumerate(dict.fromkeys([*candidates, *entry.accepted]) or [""]):
+        candidate = candidates.get(parent_id)
+        notes = [*(entry.notes if number == 0 else ()), candidate.note if candidate else ""]
+        moves = bool(entry.moved) and parent_id == entry.accepted[0]
+        children = entry.moved if moves else _proposed_children(candidate)
+        yield Row(
+            id=entry.id,
+            label=entry.label,
+            rank=candidate.rank if candidate else None,
+            parent_id=parent_id,
+            parent_label=result.label(parent_id),
+            confidence=candidate.confidence if candidate else None,
+            status=entry.status,
+            accept=YES if parent_id in entry.accepted else "",
+            note="; ".join(filter(None, notes)),
+            move_children=YES if moves else "",
+            child_ids=SEPARATOR.join(children),
+            child_labels=SEPARATOR.join(map(result.label, children)),
+        )
+
+
+def cell(value: str | float | None, digits: str = ".3f") -> str:
+    """A value on one line, behind an apostrophe where a spreadsheet would take it for a formula."""
+    if not isinstance(value, str):
+        return "" if value is None else format(value, "d" if isinstance(value, int) else digits)
+    text = " ".join(value.split())
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+
+
+def _proposed_children(candidate: Candidate | None) -> tuple[str, ...]:
+    return tuple(child.id for child in candidate.children if child.proposed) if candidate else ()
+
+
+def _sheet(header: Sequence[str], table: Iterable[Sequence[str | float | None]], digits: str = ".3f") -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows([cell(value, digits) for value in row] for row in table)
+    return text.getvalue()
