@@ -5,18 +5,23 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Cell:
-    """A value of the term table that goes into the patch under a ROBOT template string.
+    """A value of the term table that goes into the patch under a ROBOT template string."""
 
-    Cells stay in column order, empty ones included, because a `>A` column annotates the one to its left.
-    """
-
-    header: str
+    header: str  # never empty
     template: str  # empty for a column that ROBOT ignores
     value: str
 
 
 @dataclass(frozen=True)
 class NewTerm:
+    """A row of a term table, or several rows that differ in nothing but the parent.
+
+    `cells` holds every column but the ID and the named parents, in order and with empty values included, because a
+    `>A` column annotates the one to its left. The label and the definition are among them, under their own template
+    strings, so language tags and sources survive. All terms of one table have the same columns. Where `cells` is
+    empty, as in a term made in Python, writers supply default columns for the label, definition and synonyms.
+    """
+
     label: str
     definition: str = ""
     id: str = ""
@@ -24,3 +29,5 @@ class NewTerm:
     synonyms: tuple[str, ...] = ()  # of every scope; `cells` says how each is written
     cells: tuple[Cell, ...] = ()
     origin: str = ""  # "file:line", for messages
+    # Filled `>A` columns that follow a parent column, as (one of `parents`, cell): they annotate that is_a axiom.
+    parent_cells: tuple[tuple[str, Cell], ...] = ()

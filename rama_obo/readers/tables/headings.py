@@ -1,0 +1,70 @@
+"""What column headings mean, in their usual spellings, and which row holds them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rama_obo.readers.tables.row import Row
+
+HEADER_WITHIN = 30  # rows that hold anything
+
+_NEW = "(new|proposed|suggested|requested|preferred|pref|primary|candidate|ontology|rdfs|skos)*"
+_TERM = "(term|class|concept|entity)"
+_ID = "(id|identifier|curie|iri|uri|purl|accession)"
+_PARENT = (
+    f"(new|proposed|suggested|requested|asserted|direct|has|rdfs)*(parent|superclass|subclassof|isa|genus){_TERM}?"
+)
+_SYNONYM = "(synonym|syn)"
+_SOURCE = "(source|reference|ref|(db)?xref|crossreference|citation)"
+
+# Matched against a heading in lower case, without spaces, punctuation or a plural s. The first match wins.
+SPELLINGS = {
+    "id": f"{_NEW}(obo)?{_TERM}?{_ID}",
+    "label": f"{_NEW}({_TERM}{_NEW}(label|name)?|label|name)(en)?",
+    "definition": f"{_NEW}{_TERM}?(text|textual)?(definition|def|defn)(text|en)?",
+    "description": f"{_TERM}?(description|desc|gloss|meaning)",
+    "parent id": f"{_PARENT}{_ID}",
+    "parent": f"{_PARENT}(label|name)?|broader{_TERM}?|hypernym",
+    "exact synonym": f"(has)?exact{_SYNONYM}|{_SYNONYM}exact",
+    "broad synonym": f"(has)?broad(er)?{_SYNONYM}|{_SYNONYM}broad",
+    "narrow synonym": f"(has)?narrow(er)?{_SYNONYM}|{_SYNONYM}narrow",
+    "related synonym": f"(has)?(related)?{_SYNONYM}(related)?|(alternative|alternate|alt|other)(label|name|term)|alias",
+    "definition source": f"(definition|def){_SOURCE}|source|reference|citation|pmid",
+    "xref": "(has)?(db|database)?(xref|crossreference)",
+    "comment": "(rdfs)?comment",
+    "editor note": "editors?note",
+    "example": "example(ofus(ag)?e)?",
+    "contributor": "contributor|orcid|attribution",
+}
+_MEANINGS = {meaning: re.compile(f"({spellings})(e?s)?") for meaning, spellings in SPELLINGS.items()}
+
+
+class Header(NamedTuple):
+    index: int
+    known: int  # how many of its headings are recognised; 0 where there is no header
+
+
+def meaning_of(heading: str) -> str:
+    """A key of SPELLINGS, or "". A remark in brackets, as in "Label (required)", and a closing number do not count."""
+    if len(heading) > 120:
+        return ""
+    text = unicodedata.normalize("NFKC", heading).casefold()
+    keys = [re.sub(r"[\W_]", "", each).rstrip("0123456789") for each in (text, re.sub(r"[(\[].*", "", text))]
+    return next((meaning for key in keys for meaning, known in _MEANINGS.items() if known.fullmatch(key)), "")
+
+
+def find_header(rows: Sequence[Row]) -> Header:
+    """The first row with the most recognised headings."""
+    best = Header(0, 0)
+    for index, row in enumerate(rows[:HEADER_WITHIN]):
+        known = sum(1 for cell in row.filled if meaning_of(cell))
+        if known > best.known and (known > 1 or index == 0 or _stands_out(row, rows[index - 1])):
+            best = Header(index, known)
+    return best
+
+
+def _stands_out(row: Row, above: Row) -> bool:
+    """Whether a row with one known heading is a header, and not "class" or "name, common" in a list of labels."""
+    wider = len(row.filled) > len(above.filled) and not row.cells[-1].startswith(" ")
+    return wider or any("label" in cell.lower() for cell in row.cells)

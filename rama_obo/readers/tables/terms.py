@@ -1,0 +1,111 @@
+"""From the rows of a table to new terms. Whatever is left out is warned about."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from rama_obo.errors import RamaError, warn
+from rama_obo.new_term import NewTerm
+from rama_obo.readers.tables.columns import Column, is_template_row, plain_columns, template_columns
+from rama_obo.readers.tables.headings import find_header
+from rama_obo.readers.tables.row import Row, collect
+from rama_obo.readers.tables.sheets import name_of, read_rows
+from rama_obo.readers.tables.term_row import TermRow
+from rama_obo.readers.tables.values import as_items, value_rows
+
+CLASS_TYPES = ("", "class", "owl:class", "http://www.w3.org/2002/07/owl#class")
+
+
+def load_terms(source: Any) -> list[NewTerm]:
+    """Read new terms from a TSV, CSV or XLSX file, a ROBOT template, a list of labels, or "-" for standard input.
+
+    Python values work too: labels, (label, definition) pairs, dicts keyed by headings, NewTerms, a DataFrame.
+    """
+    if isinstance(source, str | os.PathLike):
+        name = name_of(source)
+        terms = _merge(_terms(*_layout(read_rows(source), name), name))
+    else:
+        name = "terms"
+        terms = _from_values(dict(enumerate(as_items(source), 1)), name)
+    if not terms:
+        raise RamaError(f"{name}: there are no terms to place")
+    return terms
+
+
+def _from_values(items: dict[int, Any], name: str) -> list[NewTerm]:
+    plain = {number: item for number, item in items.items() if not isinstance(item, NewTerm)}
+    if not plain:
+        return list(items.values())
+    header, *rows = value_rows(plain)
+    rows = collect(rows, name)
+    made = {term.origin: term for term in _merge(_terms(plain_columns(header, rows, name), rows, name))}
+    terms = (made.get(f"{name}:{number}") if number in plain else item for number, item in items.items())
+    return [term for term in terms if term]
+
+
+def _layout(rows: list[Row], name: str) -> tuple[list[Column], list[Row]]:
+    """The columns, and the rows below the header."""
+    for index in (1, 0):
+        if index < len(rows) and is_template_row(rows[index]):
+            return template_columns(rows[0], rows[index]), rows[index + 1 :]
+    if find_header(rows).known or any(len(row.filled) > 1 for row in rows):
+        return plain_columns(rows[0], rows[1:], name), rows[1:]
+    labels = [Row(row.number, (row.filled[0],)) for row in rows]
+    return plain_columns(Row(0, ("label",)), labels, name), labels
+
+
+def _terms(columns: Sequence[Column], rows: Sequence[Row], name: str) -> list[NewTerm]:
+    if not any(column.role == "label" for column in columns):
+        headers = ", ".join(repr(column.header[:30]) for column in columns[:8])
+        raise RamaError(f"{name}: no column holds the terms' labels; head one 'label' (found {headers})")
+    terms = list(_read(columns, rows, name))
+    kept = _patch_columns(columns, terms)
+    return [replace(term, cells=tuple(term.cells[index] for index in kept)) for term in terms]
+
+
+def _read(columns: Sequence[Column], rows: Sequence[Row], name: str) -> Iterator[NewTerm]:
+    width = max(column.place for column in columns) + 1
+    for row in rows:
+        origin, entry = f"{name}:{row.number}", TermRow(row, columns)
+        if any(map(str.strip, row.cells[width:])):
+            raise RamaError(f"{origin}: the row has more cells than the header; quote text that holds the delimiter")
+        if not entry.label:
+            warn(f"{origin}: skipped a row with no label: {', '.join(row.filled)[:80]!r}")
+        elif entry.first("type").lower() not in CLASS_TYPES:
+            warn(f"{origin}: skipped {entry.label!r}, whose TYPE is not a class")
+        else:
+            yield entry.term(origin)
+
+
+def _patch_columns(columns: Sequence[Column], terms: Sequence[NewTerm]) -> list[int]:
+    """Which cells travel on: all but the ID, and parent columns that hold no expression, with their `>A` columns."""
+    kept, annotated_is_kept = [], True
+    for index, column in enumerate(columns):
+        used = any(term.cells[index].value for term in terms)
+        if column.template.startswith(">"):
+            keep = annotated_is_kept
+        elif column.template:
+            names_only = re.match(r"ID$|S?C %($| SPLIT=)|CI\b", column.template)
+            keep = annotated_is_kept = used or not names_only
+        else:
+            keep = used
+        if keep:
+            kept.append(index)
+    return kept
+
+
+def _merge(terms: Sequence[NewTerm]) -> list[NewTerm]:
+    """Join rows that differ in nothing but the parent."""
+    groups: dict[object, list[NewTerm]] = {}
+    for term in terms:
+        groups.setdefault((term.id, term.cells), []).append(term)
+    return [
+        replace(
+            group[0],
+            parents=tuple(dict.fromkeys(parent for term in group for parent in term.parents)),
+            parent_cells=tuple(dict.fromkeys(pair for term in group for pair in term.parent_cells)),
+        )
+        for group in groups.values()
+    ]
