@@ -1,0 +1,1 @@
+"""The RAMA engine: from an ontology and new terms to ranked positions."""

@@ -1,0 +1,70 @@
+"""BERT's forward pass, straight from its weights.
+
+Importing transformers takes longer than all the rest of a warm run, so frozen BERT encoders go through this.
+The tests hold it equal to transformers' own.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+
+def is_plain_bert(config: Mapping[str, Any], weights: Mapping[str, Tensor]) -> bool:
+    return (
+        config.get("model_type") == "bert"
+        and config.get("hidden_act") == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+        and not config.get("is_decoder")
+        and "embeddings.LayerNorm.weight" in weights
+    )
+
+
+class FrozenBert:
+    def __init__(
+        self, config: Mapping[str, Any], weights: Mapping[str, Tensor], device: torch.device, dtype: torch.dtype
+    ) -> None:
+        self.config = config
+        # The embedding tables are left as they are mapped from disk: a run reads few of their rows.
+        self.weights = {
+            name: tensor.to(device, tensor.dtype if name.startswith("embeddings.") else dtype)
+            for name, tensor in weights.items()
+        }
+        self.dtype = dtype
+
+    def __call__(self, ids: Tensor, segments: Tensor, mask: Tensor) -> Tensor:
+        """Token ids, segment numbers and mask, each [texts, tokens] -> states [texts, tokens, width]."""
+        states = (
+            self.weights["embeddings.word_embeddings.weight"][ids]
+            + self.weights["embeddings.token_type_embeddings.weight"][segments]
+            + self.weights["embeddings.position_embeddings.weight"][: ids.shape[1]]
+        )
+        states = self._norm(states, "embeddings").to(self.dtype)
+        for number in range(self.config["num_hidden_layers"]):
+            layer = f"encoder.layer.{number}"
+            states = self._add(self._attend(states, mask, layer), states, f"{layer}.attention.output")
+            states = self._add(
+                functional.gelu(self._linear(states, f"{layer}.intermediate.dense")), states, f"{layer}.output"
+            )
+        return states
+
+    def _attend(self, states: Tensor, mask: Tensor, layer: str) -> Tensor:
+        heads = (self.config["num_attention_heads"], -1)
+        query, key, value = (
+            self._linear(states, f"{layer}.attention.self.{part}").unflatten(2, heads).transpose(1, 2)
+            for part in ("query", "key", "value")
+        )
+        attended = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None])
+        return attended.transpose(1, 2).flatten(2)
+
+    def _add(self, update: Tensor, states: Tensor, name: str) -> Tensor:
+        return self._norm(self._linear(update, f"{name}.dense").add_(states), name)
+
+    def _linear(self, states: Tensor, name: str) -> Tensor:
+        return functional.linear(states, self.weights[f"{name}.weight"], self.weights[f"{name}.bias"])
+
+    def _norm(self, states: Tensor, name: str) -> Tensor:
+        weight, bias = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        return functional.layer_norm(states, weight.shape, weight, bias, self.config["layer_norm_eps"])

@@ -1,0 +1,34 @@
+"""Where tensors live, and in what precision."""
+
+import torch
+
+from rama_obo.errors import RamaError
+
+
+def choose_device(name: str | None = None) -> torch.device:
+    """The named device, or else CUDA, then MPS, then the CPU."""
+    if name in (None, "auto"):
+        name = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+    try:
+        return torch.zeros(1, device=name).cpu().to(name).device
+    except (RuntimeError, AssertionError, ImportError) as error:  # torch raises each of these for a missing backend
+        raise RamaError(f"device '{name}' cannot be used here; try cpu, cuda or mps") from error
+
+
+def fast_dtype(device: torch.device) -> torch.dtype:
+    """bfloat16 where the hardware computes in it. Emulated, it is several times slower than float32."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    dtype = fast_dtype(device)
+    return torch.autocast(device.type, torch.bfloat16, enabled=dtype == torch.bfloat16)
+
+
+def batch_scale(device: torch.device) -> int:
+    """How many times larger than on a CPU a batch may be: one for each 2 GB of a GPU."""
+    return max(1, torch.cuda.get_device_properties(device).total_memory >> 31) if device.type == "cuda" else 1

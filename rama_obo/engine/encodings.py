@@ -1,0 +1,110 @@
+"""Encoded texts, cached by content, so that a new release encodes only what changed."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from functools import cache as memoize
+from pathlib import Path
+from typing import NamedTuple
+
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from rama_obo import cache, progress
+from rama_obo.engine.encoder import MAX_TOKENS, PADDING, Encoder, Text, pool
+from rama_obo.engine.ragged import runs
+
+TEXTS_A_SHARD = 2048
+LAYOUT = 1  # raise it when the same text would be stored differently
+
+
+class Shard(NamedTuple):
+    keys: Tensor  # [texts], hashes of their content
+    vectors: Tensor  # [texts, encoder width], float16
+    lengths: Tensor  # [texts]
+    states: Tensor  # [tokens, state width], float16
+    parts: Tensor  # [tokens]
+
+    def take(self, rows: Tensor) -> "Shard":
+        tokens = runs((self.lengths.cumsum(0) - self.lengths)[rows], self.lengths[rows])
+        return Shard(self.keys[rows], self.vectors[rows], self.lengths[rows], self.states[tokens], self.parts[tokens])
+
+
+class Encodings:
+    """A pooled vector and token states for each of a set of texts."""
+
+    def __init__(self, texts: dict[int, Text], shards: Sequence[Shard]) -> None:
+        self._all = Shard(*map(torch.cat, zip(*shards, strict=True)))
+        self._starts = self._all.lengths.cumsum(0) - self._all.lengths
+        self._rows = {texts[key]: row for row, key in enumerate(self._all.keys.tolist())}
+
+    def rows(self, texts: Iterable[Text]) -> Tensor:
+        return torch.tensor([self._rows[text] for text in texts], dtype=torch.long)
+
+    def vectors(self, rows: Tensor) -> Tensor:
+        return self._all.vectors[rows].float()
+
+    def states(self, rows: Tensor) -> tuple[Tensor, Tensor]:
+        """Padded token states [rows, MAX_TOKENS, width], and what each token is part of [rows, MAX_TOKENS]."""
+        places = torch.arange(MAX_TOKENS)
+        present = places < self._all.lengths[rows, None]
+        tokens = (self._starts[rows, None] + places) * present
+        return torch.nn.functional.embedding(tokens, self._all.states), self._all.parts[tokens] * present
+
+
+def encode(encoder: Encoder, texts: Iterable[Text], state_width: int, *, cached: bool) -> Encodings:
+    """Encode at least one text. Token states are narrowed to `state_width`, unless that is 0."""
+    wanted = {_key(text): text for text in texts}
+    missing = dict(wanted)
+    group = f"{encoder.fingerprint}.{state_width}.{LAYOUT}"
+    shards = []
+    for path in cache.entries("encodings", group) if cached else ():
+        if missing and (shard := _read(path, missing)):
+            shards.append(shard)
+            for key in shard.keys.tolist():
+                del missing[key]
+    keys = sorted(missing, key=lambda key: -sum(map(len, missing[key])))
+    for start in progress.track(range(0, len(keys), TEXTS_A_SHARD), "Encoding"):
+        shards.append(_encode(encoder, {key: missing[key] for key in keys[start : start + TEXTS_A_SHARD]}, state_width))
+        if cached:
+            cache.put("encodings", group, safetensors.torch.save(shards[-1]._asdict()))
+    return Encodings(wanted, shards)
+
+
+def _key(text: Text) -> int:
+    content = "\0".join(text).encode(errors="replace")
+    return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest(), "big", signed=True)
+
+
+def _read(path: Path, wanted: dict[int, Text]) -> Shard | None:
+    """The wanted part of a cached shard, if it has one and is whole."""
+    try:
+        with safetensors.safe_open(path, "pt") as file:
+            keys = file.get_tensor("keys").tolist()
+    except (OSError, safetensors.SafetensorError):
+        cache.discard(path)
+        return None
+    rows = [row for row, key in enumerate(keys) if key in wanted]
+    if not rows or (content := cache.get(path)) is None:
+        return None
+    shard = Shard(**safetensors.torch.load(content))
+    return shard if len(rows) == len(keys) else shard.take(torch.tensor(rows))
+
+
+def _encode(encoder: Encoder, texts: dict[int, Text], state_width: int) -> Shard:
+    keys = torch.tensor(list(texts))
+    batches = []
+    for rows, states, parts in encoder.batches(list(texts.values())):
+        present = parts != PADDING
+        kept = states[present]
+        if state_width:
+            kept = kept @ _narrowing(encoder.width, state_width).to(kept.device)
+        batches.append((keys[rows], pool(states, parts).half(), present.sum(1), kept.half(), parts[present].byte()))
+    return Shard(*(torch.cat(column).cpu() for column in zip(*batches, strict=True)))
+
+
+@memoize
+def _narrowing(width: int, narrow: int) -> Tensor:
+    """A fixed random projection [width, narrow], which keeps angles about as they are and depends on no ontology."""
+    signs = hashlib.shake_128(b"rama-obo").digest(width * narrow)  # unlike a generator, the same in every release
+    return (torch.tensor(list(signs)).view(width, narrow) % 2 * 2 - 1) / narrow**0.5

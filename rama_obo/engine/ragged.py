@@ -1,0 +1,57 @@
+"""Rows of unequal length, in two flat tensors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+
+@dataclass(frozen=True)
+class Ragged:
+    values: Tensor  # [items, ...]
+    lengths: Tensor  # [rows]
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[int]]) -> "Ragged":
+        values = np.fromiter(chain.from_iterable(rows), np.int64)
+        return cls(torch.from_numpy(values), torch.from_numpy(np.fromiter(map(len, rows), np.int64)))
+
+    @classmethod
+    def grouped(cls, owners: Tensor, values: Tensor, rows: int) -> "Ragged":
+        """Put each value in the row that `owners` names."""
+        return cls(values[owners.argsort(stable=True)], torch.bincount(owners, minlength=rows))
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    @cached_property
+    def starts(self) -> Tensor:
+        return self.lengths.cumsum(0) - self.lengths
+
+    @cached_property
+    def owners(self) -> Tensor:
+        """The row of each item."""
+        return torch.repeat_interleave(self.lengths)
+
+    @cached_property
+    def places(self) -> Tensor:
+        """The place of each item in its row."""
+        return torch.arange(len(self.values)) - self.starts[self.owners]
+
+    def take(self, rows: Tensor) -> "Ragged":
+        return Ragged(self.values[runs(self.starts[rows], self.lengths[rows])], self.lengths[rows])
+
+    def reduce(self, table: Tensor, mode: str, weights: Tensor | None = None) -> Tensor:
+        """The sum, mean or max of the rows of `table` [*, width] that each row lists; zero for an empty row."""
+        return functional.embedding_bag(self.values, table, self.starts, mode=mode, per_sample_weights=weights)
+
+
+def runs(starts: Tensor, lengths: Tensor) -> Tensor:
+    """The ranges [start, start + length), one after another."""
+    shifts = torch.repeat_interleave(starts - lengths.cumsum(0) + lengths, lengths)
+    return shifts + torch.arange(len(shifts))
