@@ -4,22 +4,30 @@ import re
 
 from rama_obo.identifiers import to_id
 
-IDENTIFIER = r"<?(?:https?://[^\s,>]+|[A-Za-z][\w.]*:[\w.-]*\d[\w.-]*|[A-Za-z]+_\d+)>?"
+IDENTIFIER = r"<?(?:https?://[^\s,>]+|[A-Za-z][\w.]*:(?=[\w.-]*\d)[\w.-]+|[A-Za-z]+_\d+)>?"
 GLOSSED = re.compile(rf"({IDENTIFIER}) +[!(\['].*|.* [(\[]({IDENTIFIER})[)\]]")  # "EX:1 ! pond", "pond (EX:1)"
-PLACEHOLDER = re.compile(r"[-–—?]+|n/a|#n/a|tbd|tba|todo|none|null|nan|\w+:(x{3,}|[?#]+|new|tbd)", re.IGNORECASE)
-ENTITY = rf"(?:'[^']+'|{IDENTIFIER}|\w+_\w+)"
+ENTITY = rf"(?:'[^']+'|{IDENTIFIER}|[^\W_]+_\w+)"
 EXPRESSION = re.compile(
     rf"\(.*\)$|.*[\w'>] some [\w'(<]|(?:not )?\(*{ENTITY} (?:only|value|min|max|exactly|and|or|that)\b|not {ENTITY}$"
+    rf"|.* (?:and|or) \(*(?:'|{IDENTIFIER})"
 )
+NOTHING = re.compile(r"[-–—?]+|#?n/a", re.IGNORECASE)
+UNDECIDED = re.compile(r"tb[dac]|todo|na|none|null|nan|new|unknown|\w+:(x{3,}|[?#]+|new|tbd)", re.IGNORECASE)
+# Colour codes and control characters, which no ontology syntax can hold, and the invisible marks of pasted text.
+INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+
+
+def clean(text: str) -> str:
+    return text if text.isprintable() else re.sub(r"[\v\f]", "\n", INVISIBLE.sub("", text)).strip()
 
 
 def one_line(text: str) -> str:
-    """Single plain spaces, and none of the invisible marks that come with pasted text."""
-    return " ".join(re.sub("[\u200b\ufeff\u00ad]", "", text).split())
+    return " ".join(clean(text).split())
 
 
 def unless_placeholder(text: str) -> str:
-    return "" if PLACEHOLDER.fullmatch(text) else text
+    """For an ID, parent or definition. As a synonym, TBA or NaN may be meant."""
+    return "" if NOTHING.fullmatch(text) or UNDECIDED.fullmatch(text) else text
 
 
 def split_values(text: str, separator: str | None) -> list[str]:
@@ -30,9 +38,9 @@ def split_values(text: str, separator: str | None) -> list[str]:
         values = re.split(r"[|\n]", text)
     elif all(re.fullmatch(IDENTIFIER, word) for word in re.findall(r"[^\s,]+", text)) and ";" not in text:
         values = re.split(r"[\s,]+", text)
-    else:
-        values = re.split(r";(?=\s)" if "://" in text else ";", text)
-    return [value.strip() for value in values if value.strip()]
+    else:  # a semicolon in a URL or in "t(9;22)" belongs to the text
+        values = re.split(r";(?=\s|http)" if "://" in text else r";(?![^()]{0,80}\))", text)
+    return [value for value in map(str.strip, values) if value and not NOTHING.fullmatch(value)]
 
 
 def is_expression(text: str) -> bool:

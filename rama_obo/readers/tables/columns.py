@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rama_obo.errors import warn
-from rama_obo.readers.tables.headings import meaning_of
-from rama_obo.readers.tables.row import Row
+from rama_obo.readers.tables.cells import one_line
+from rama_obo.readers.tables.headings import TEMPLATE_STRING, meaning_of
+from rama_obo.readers.tables.row import Row, filled_places
 
 # How the columns of a plain table go into the patch.
 TEMPLATES = {
@@ -35,15 +36,10 @@ ROLES = {
     "definition": r"A[LT]? (\S*IAO[:_]0000115>?|'?(skos:)?definition'?)([@^].*)?",
     "synonym": r"A[LT]? .*([Ss]ynonym|IAO[:_]0000118|alternative (term|label)|altLabel)['>]?([@^].*)?",
     "parent": "SC %",
-    "equivalent": "EC .*",
     "class": "CI|C .*",  # a parent or an equivalent, as the row's CLASS_TYPE says
     "class type": "CLASS_TYPE",
     "type": "TYPE",
 }
-TEMPLATE_STRING = re.compile(
-    r"(ID|LABEL|(CLASS_|PROPERTY_|INDIVIDUAL_)?TYPE|CI|DOMAIN|RANGE|CHARACTERISTIC)( SPLIT=.+)?"
-    r"|>*A[TLI]? .+|[SED]?C .*%.*|[SEDI]?P .*%.*|[TSD]?I .+"
-)
 
 
 class Column(NamedTuple):
@@ -54,32 +50,34 @@ class Column(NamedTuple):
     separator: str | None  # between values in one cell: "" for none, None for whichever people type
 
 
-def is_template_row(row: Row) -> bool:
-    strings = row.filled
-    others = [string for string in strings if not TEMPLATE_STRING.fullmatch(string)]
-    names_terms = any(_role(string) in ("id", "label") for string in strings)
-    return names_terms and len(others) * 3 < len(strings) and not any(map(meaning_of, others))
-
-
-def template_columns(header: Row, strings: Row) -> list[Column]:
-    columns = []
-    for place in range(max(len(header.cells), len(strings.cells))):
-        template = strings.cell(place)
-        separator = template.partition(" SPLIT=")[2]
-        columns.append(Column(place, _heading(header, place), template, _role(template), separator))
-    return columns
+def template_columns(header: Row, strings: Row, name: str) -> list[Column]:
+    places = range(max(len(header.cells), len(strings.cells)))
+    templates = [strings.cell(place) for place in places]
+    for place, template in enumerate(templates):
+        if template and not TEMPLATE_STRING.fullmatch(template):
+            warn(
+                f"{name}:{strings.number}: {template[:60]!r} is no ROBOT template string; its column is kept as a note"
+            )
+            templates[place] = ""
+    if "label" not in map(_role, templates):  # the labels stand in a column that ROBOT ignores
+        for place in [p for p in places if not templates[p] and meaning_of(header.cell(p)) == "label"][:1]:
+            templates[place] = "LABEL"
+    return [
+        Column(place, _heading(header, place), template, _role(template), template.partition(" SPLIT=")[2])
+        for place, template in enumerate(templates)
+    ]
 
 
 def plain_columns(header: Row, body: Sequence[Row], name: str) -> list[Column]:
     meanings = [meaning_of(cell) for cell in header.cells]
     if "definition" not in meanings and "description" in meanings:
         meanings[meanings.index("description")] = "definition"
-    _keep_best(meanings, "label", header)
-    _keep_best(meanings, "definition", header)
-    _keep_best(meanings, "id", header)
+    for meaning in ("label", "definition", "id"):
+        _keep_best(meanings, meaning, header)
     _find_own_id(meanings, header, body)
     columns = [_plain_column(place, _heading(header, place), meaning) for place, meaning in enumerate(meanings)]
-    unknown = [c.header for c in columns if not c.template and any(row.cell(c.place) for row in body)]
+    filled = filled_places(body)
+    unknown = [column.header for column in columns if not column.template and column.place in filled]
     if unknown and "label" in meanings:
         warn(f"{name}: these columns are kept as notes, which ROBOT ignores: {', '.join(map(repr, unknown))}")
     return _sources_after_definition(columns, body)
@@ -91,7 +89,7 @@ def _role(template: str) -> str:
 
 
 def _heading(header: Row, place: int) -> str:
-    return " ".join(header.cell(place).split()) or f"column {place + 1}"
+    return one_line(header.cell(place)) or f"column {place + 1}"
 
 
 def _plain_column(place: int, header: str, meaning: str) -> Column:

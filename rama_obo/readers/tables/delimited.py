@@ -11,29 +11,31 @@ from rama_obo.errors import warn
 from rama_obo.readers.tables.row import Row
 
 QUOTED = r'"([^"]*(?:""[^"]*)*)"'
-MARKDOWN_RULE = re.compile(r"^ *\|? *:?-+:? *\|[-:| ]*$", re.MULTILINE)
+MARKDOWN_RULE = re.compile(r"^[ |:]*-[-: ]*\|[-:| ]*$", re.MULTILINE)
 
 
 def split_rows(text: str, delimiter: str, name: str | None = None) -> Iterator[Row]:
     """The rows of `text`, whose lines end in LF. Doubtful quoting is warned about if the file has a `name`."""
     mark = re.escape(delimiter)
-    cell = re.compile(rf"(?: *{QUOTED} *|([^{mark}\n]*))({mark}|\n|\Z)")
+    cell = re.compile(rf"(?: *{QUOTED} *|([^{mark}\n]*))({mark}|\n)")
+    text += "\n"
     position, number, width = 0, 1, 0
     while position < len(text):
-        line_end = text.find("\n", position)
-        line = text[position:line_end] if line_end >= 0 else text[position:]
-        cells, end = line.split(delimiter), position + len(line) + 1
-        if '"' in line:
-            quoted_cells, quoted_end = _quoted_row(cell, text, position)
-            spans_rows = any("\n" in value and delimiter in value for value in quoted_cells)
-            lines = text[position:quoted_end].split("\n") if spans_rows else []
-            rows_alike = spans_rows and all(each.count(delimiter) + 1 == width for each in lines if each)
-            if not (rows_alike and delimiter == "\t"):  # else two stray quotes, in a file that quotes nothing
-                cells, end = quoted_cells, quoted_end
-                if name and (rows_alike or (spans_rows and delimiter == "\t")):
+        end = text.index("\n", position) + 1
+        if text.find('"', position, end) < 0:
+            rows = [text[position : end - 1].split(delimiter)]
+        else:
+            cells, end = _quoted_row(cell, text, position)
+            rows = [cells]
+            if any("\n" in value and delimiter in value for value in cells):
+                lines = [line.split(delimiter) for line in text[position : end - 1].split("\n")]
+                like_rows = all(len(line) == width for line in lines if line != [""])
+                if like_rows and delimiter == "\t":  # two stray quotes, in a file that quotes nothing
+                    rows = lines
+                elif name and (like_rows or delimiter == "\t"):
                     warn(f"{name}:{number}: a quoted cell runs over lines that look like rows; check its quotes")
-        yield Row(number, tuple(cells))
-        width = max(width, len(cells))
+        yield from (Row(number + offset, tuple(cells)) for offset, cells in enumerate(rows))
+        width = max(width, len(rows[0]))
         number += text.count("\n", position, end)
         position = end
 
@@ -43,14 +45,16 @@ def _quoted_row(cell: re.Pattern[str], text: str, position: int) -> tuple[list[s
     for match in cell.finditer(text, position):
         quoted, bare, after = match.groups()
         cells.append(bare if quoted is None else quoted.replace('""', '"'))
-        if after in ("\n", ""):
+        if after == "\n":
             break
     return cells, match.end()
 
 
-def markdown_rows(text: str) -> Iterator[Row]:
+def markdown_rows(text: str, name: str) -> Iterator[Row]:
     """The rows of a table copied from a GitHub thread."""
     for number, line in enumerate(text.split("\n"), 1):
-        if not MARKDOWN_RULE.match(line):
+        if "|" not in line and line.strip():
+            warn(f"{name}:{number}: skipped text outside the table: {line[:60]!r}")
+        elif not MARKDOWN_RULE.match(line):
             cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
             yield Row(number, tuple(cell.strip().replace("\\|", "|") for cell in cells))

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from rama_obo.readers.tables.row import Row
 
 HEADER_WITHIN = 30  # rows that hold anything
+HEADINGS_WITHIN = 200  # cells of such a row
 
 _NEW = "(new|proposed|suggested|requested|preferred|pref|primary|candidate|ontology|rdfs|skos)*"
-_TERM = "(term|class|concept|entity)"
+_TERM = "(term|class|concept)"
 _ID = "(id|identifier|curie|iri|uri|purl|accession)"
 _PARENT = (
     f"(new|proposed|suggested|requested|asserted|direct|has|rdfs)*(parent|superclass|subclassof|isa|genus){_TERM}?"
@@ -39,9 +40,14 @@ SPELLINGS = {
 }
 _MEANINGS = {meaning: re.compile(f"({spellings})(e?s)?") for meaning, spellings in SPELLINGS.items()}
 
+TEMPLATE_STRING = re.compile(
+    r"(ID|LABEL|(CLASS_|PROPERTY_|INDIVIDUAL_)?TYPE|CI|DOMAIN|RANGE|CHARACTERISTIC)( SPLIT=.+)?"
+    r"|>*(A[TLI]?|C) .+|[SED]C .+|[SEDI]?P .+|[TSD]?I .+"
+)
+
 
 class Header(NamedTuple):
-    index: int
+    start: int  # its place among the rows
     known: int  # how many of its headings are recognised; 0 where there is no header
 
 
@@ -50,21 +56,33 @@ def meaning_of(heading: str) -> str:
     if len(heading) > 120:
         return ""
     text = unicodedata.normalize("NFKC", heading).casefold()
-    keys = [re.sub(r"[\W_]", "", each).rstrip("0123456789") for each in (text, re.sub(r"[(\[].*", "", text))]
+    keys = [re.sub(r"[\W_]", "", each).rstrip("0123456789") for each in (text, re.sub(r"\(.*?\)|\[.*?\]", "", text))]
     return next((meaning for key in keys for meaning, known in _MEANINGS.items() if known.fullmatch(key)), "")
 
 
+def is_template_row(row: Row) -> bool:
+    """Whether a row holds ROBOT's template strings, perhaps with a slip among them."""
+    strings = row.filled
+    others = [string for string in strings if not TEMPLATE_STRING.fullmatch(string)]
+    names_terms = any(re.fullmatch(r"ID|LABEL|A[LT]? rdfs:label\S*", string) for string in strings)
+    return names_terms and len(others) * 3 < len(strings) and not any(map(meaning_of, others))
+
+
 def find_header(rows: Sequence[Row]) -> Header:
-    """The first row with the most recognised headings."""
-    best = Header(0, 0)
+    """The first row with the most recognised headings, or the row above a template's strings."""
+    best, best_score = Header(0, 0), (0, True)
     for index, row in enumerate(rows[:HEADER_WITHIN]):
-        known = sum(1 for cell in row.filled if meaning_of(cell))
-        if known > best.known and (known > 1 or index == 0 or _stands_out(row, rows[index - 1])):
-            best = Header(index, known)
+        known = sum(1 for cell in row.filled[:HEADINGS_WITHIN] if meaning_of(cell))
+        if index and len(rows[index - 1].filled) > 1 and is_template_row(row):
+            return Header(index - 1, max(known, best.known, 1))
+        score = (known, len(row.filled) > 1)
+        if score > best_score and (known > 1 or index == 0 or _stands_out(row, rows[index - 1], index)):
+            best, best_score = Header(index, known), score
     return best
 
 
-def _stands_out(row: Row, above: Row) -> bool:
+def _stands_out(row: Row, above: Row, index: int) -> bool:
     """Whether a row with one known heading is a header, and not "class" or "name, common" in a list of labels."""
-    wider = len(row.filled) > len(above.filled) and not row.cells[-1].startswith(" ")
-    return wider or any("label" in cell.lower() for cell in row.cells)
+    if len(row.filled) > 1:
+        return len(above.filled) == 1 and not row.cells[-1].startswith(" ")
+    return "label" in row.filled[0].lower() and (index == 1 or row.number > above.number + 1)

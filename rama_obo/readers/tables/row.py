@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 from rama_obo import limits
 
+MAX_COLUMNS = 16_384  # these two are a spreadsheet's own limits
+MAX_LINES = 1_048_576
+MAX_CELLS = 20_000_000  # empty ones included
+
 
 class Row(NamedTuple):
     number: int  # the line on which it starts, or its row in a workbook; from 1
@@ -19,14 +23,22 @@ class Row(NamedTuple):
         return [text for cell in self.cells if (text := cell.strip())]
 
 
+def filled_places(rows: Iterable[Row]) -> set[int]:
+    """The columns in which any row holds something."""
+    return {place for row in rows for place, cell in enumerate(row.cells) if cell.strip()}
+
+
 def collect(rows: Iterable[Row], name: str) -> list[Row]:
     """The rows that hold anything. Stops at the first that is past a limit."""
-    kept = []
+    kept, cells = [], 0
     for row in rows:
-        if not any(map(str.strip, row.cells)):
-            continue
-        kept.append(row)
         where = f"{name}:{row.number}"
-        limits.enforce(max(map(len, row.cells)), limits.MAX_CELL_LENGTH, "characters in a cell", where)
-        limits.enforce(len(kept), limits.MAX_TABLE_ROWS, "rows", where)
+        cells += len(row.cells)
+        limits.enforce(row.number, MAX_LINES, "lines", name)
+        limits.enforce(len(row.cells), MAX_COLUMNS, "columns", where)
+        limits.enforce(cells, MAX_CELLS, "cells", name)
+        if "".join(row.cells).strip():
+            kept.append(row)
+            limits.enforce(max(map(len, row.cells)), limits.MAX_CELL_LENGTH, "characters in a cell", where)
+            limits.enforce(len(kept), limits.MAX_TABLE_ROWS, "rows", name)
     return kept

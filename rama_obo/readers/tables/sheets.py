@@ -1,47 +1,66 @@
 """From a file to its rows: which delimiter it uses, or which sheet holds the table."""
 
+import io
 import os
 import re
 import sys
 from itertools import islice
 from pathlib import Path
+from typing import IO, Any
 
 from rama_obo import limits
 from rama_obo.errors import RamaError, warn
 from rama_obo.readers.tables.delimited import MARKDOWN_RULE, markdown_rows, split_rows
 from rama_obo.readers.tables.headings import HEADER_WITHIN, find_header
-from rama_obo.readers.tables.row import Row, collect
+from rama_obo.readers.tables.row import MAX_CELLS, MAX_LINES, Row, collect
 from rama_obo.readers.tables.workbook import read_workbook
 
+File = str | os.PathLike[str] | IO[Any]
+
 DECLARED_DELIMITER = re.compile(r'"?sep=([^\w"\n ])"?[,;\t]*(?=\n)', re.IGNORECASE)
+OTHER_FORMAT = re.compile(
+    r"""\s*(format-version:|\[Term\]|(Prefix|Ontology)(\(|: .*<)|@prefix\s|<(\?xml|!doctype|html|rdf:)"""
+    r"""|(\[\s*)?[{\[]\s*"|%PDF|\{\\rtf|version https://git-lfs)|(.\0){4}""",
+    re.IGNORECASE,
+)
+SAMPLE_LENGTH = 2**20  # characters from which the delimiter is chosen
 
 
-def read_rows(path: str | os.PathLike[str]) -> list[Row]:
+def read_rows(file: File) -> list[Row]:
     """The rows of a TSV, CSV or XLSX file, or of standard input for "-", from its header on and without empty ones.
 
     A file with no header gives all its rows.
     """
-    name = name_of(path)
-    data = _read_bytes(path)
-    rows = _best_sheet(read_workbook(data, name), name) if data.startswith(b"PK\3\4") else _text_rows(data, name)
+    name = name_of(file)
+    data = _read_bytes(file)
+    is_workbook = data.startswith(b"PK\3\4")
+    rows = _best_sheet(read_workbook(data, name), name) if is_workbook else _text_rows(_decode(data, name), name)
     if not rows:
         raise RamaError(f"{name}: the table is empty")
-    start = find_header(rows).index
+    start = find_header(rows).start
+    header = rows[start]
     if start:
-        warn(f"{name}:{rows[start].number}: skipped {start} row(s) above this header, from {rows[0].filled[0][:60]!r}")
-    return rows[start:]
+        warn(f"{name}:{header.number}: skipped {start} row(s) above this header, from {rows[0].filled[0][:60]!r}")
+    if is_workbook:  # which stores no empty cells at a row's end
+        header = Row(header.number, header.cells + ("",) * (max(len(row.cells) for row in rows) - len(header.cells)))
+    return [header, *rows[start + 1 :]]
 
 
-def name_of(path: str | os.PathLike[str]) -> str:
-    return "standard input" if path == "-" else os.fspath(path)
+def name_of(file: File) -> str:
+    if isinstance(file, str | os.PathLike):
+        return "standard input" if os.fspath(file) == "-" else os.fspath(file)
+    return str(getattr(file, "name", "terms"))
 
 
-def _read_bytes(path: str | os.PathLike[str]) -> bytes:
-    if path != "-":
-        return limits.read_bytes(Path(path), limits.MAX_TABLE_BYTES)
-    data = sys.stdin.buffer.read(limits.MAX_TABLE_BYTES + 1)
-    limits.enforce(len(data), limits.MAX_TABLE_BYTES, "bytes", name_of(path))
-    return data
+def _read_bytes(file: File) -> bytes:
+    if isinstance(file, str | os.PathLike):
+        if os.fspath(file) != "-":
+            return limits.read_bytes(Path(file), limits.MAX_TABLE_BYTES)
+        content = sys.stdin.buffer.read(limits.MAX_TABLE_BYTES + 1)
+    else:
+        content = file.read(limits.MAX_TABLE_BYTES + 1)
+    limits.enforce(len(content), limits.MAX_TABLE_BYTES, "bytes", name_of(file))
+    return content.encode() if isinstance(content, str) else content
 
 
 def _best_sheet(sheets: dict[str, list[Row]], name: str) -> list[Row]:
@@ -54,20 +73,37 @@ def _best_sheet(sheets: dict[str, list[Row]], name: str) -> list[Row]:
     return filled[best]
 
 
-def _text_rows(data: bytes, name: str) -> list[Row]:
+def _text_rows(text: str, name: str) -> list[Row]:
+    if OTHER_FORMAT.match(text):
+        start = text.strip()[:30]
+        raise RamaError(f"{name}: expected a table (TSV, CSV or XLSX) or a list of labels, but it begins {start!r}")
+    limits.enforce(text.count("\n"), MAX_LINES, "lines", name)
+    sample = text[:SAMPLE_LENGTH]
+    if declared := DECLARED_DELIMITER.match(sample):
+        text, delimiter = text[declared.end() :], declared[1]
+    elif "\t" not in sample and MARKDOWN_RULE.search(sample):
+        limits.enforce(text.count("|"), MAX_CELLS, "cells", name)
+        return collect(markdown_rows(text, name), name)
+    else:
+        delimiter = max("\t;,", key=lambda mark: _fit(sample, mark))
+    limits.enforce(text.count(delimiter), MAX_CELLS, "cells", name)
+    return collect(split_rows(text, delimiter, name), name)
+
+
+def _decode(data: bytes, name: str) -> str:
     try:
-        text = data.decode("utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except UnicodeDecodeError as error:
-        raise RamaError(f"{name}: not UTF-8 text; save the table as XLSX or as CSV UTF-8") from error
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if declared := DECLARED_DELIMITER.match(text):
-        return collect(split_rows(text[declared.end() :], declared[1], name), name)
-    if "\t" not in text and MARKDOWN_RULE.search(text):
-        return collect(markdown_rows(text), name)
-    return collect(split_rows(text, max("\t;,", key=lambda mark: _fit(text, mark)), name), name)
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise RamaError(f"{name}:{line}: this is not UTF-8 text; save the table as XLSX or as 'CSV UTF-8'") from error
 
 
 def _fit(text: str, delimiter: str) -> tuple[int, bool]:
     """How well a delimiter suits: by the headings that it uncovers, then by splitting every line."""
     rows = list(islice((row for row in split_rows(text, delimiter) if row.filled), HEADER_WITHIN))
-    return find_header(rows).known, all(len(row.cells) > 1 and not row.cells[1].startswith(" ") for row in rows)
+    return find_header(rows).known, all(map(_is_split, rows))
+
+
+def _is_split(row: Row) -> bool:
+    """Whether a row has several cells, unlike the labels "pond, lined" and "1,2-dichloroethane"."""
+    return len(row.cells) > 1 and not re.match(r" |\d+['′]?-", row.cells[1])

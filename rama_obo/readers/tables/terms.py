@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from rama_obo import limits
 from rama_obo.errors import RamaError, warn
 from rama_obo.new_term import NewTerm
-from rama_obo.readers.tables.columns import Column, is_template_row, plain_columns, template_columns
-from rama_obo.readers.tables.headings import find_header
-from rama_obo.readers.tables.row import Row, collect
+from rama_obo.readers.tables.columns import Column, plain_columns
+from rama_obo.readers.tables.layout import find_layout
+from rama_obo.readers.tables.row import MAX_CELLS, Row, collect, filled_places
 from rama_obo.readers.tables.sheets import name_of, read_rows
 from rama_obo.readers.tables.term_row import TermRow
 from rama_obo.readers.tables.values import as_items, value_rows
@@ -23,14 +24,14 @@ def load_terms(source: Any) -> list[NewTerm]:
 
     Python values work too: labels, (label, definition) pairs, dicts keyed by headings, NewTerms, a DataFrame.
     """
-    if isinstance(source, str | os.PathLike):
+    if isinstance(source, str | os.PathLike) or hasattr(source, "read"):
         name = name_of(source)
-        terms = _merge(_terms(*_layout(read_rows(source), name), name))
+        terms = _merge(_terms(*find_layout(read_rows(source), name), name))
     else:
         name = "terms"
         terms = _from_values(dict(enumerate(as_items(source), 1)), name)
     if not terms:
-        raise RamaError(f"{name}: there are no terms to place")
+        raise RamaError(f"{name}: no row has a label, so there are no terms to place")
     return terms
 
 
@@ -39,38 +40,35 @@ def _from_values(items: dict[int, Any], name: str) -> list[NewTerm]:
     if not plain:
         return list(items.values())
     header, *rows = value_rows(plain)
-    rows = collect(rows, name)
+    collect(rows, name)  # for its limits
     made = {term.origin: term for term in _merge(_terms(plain_columns(header, rows, name), rows, name))}
     terms = (made.get(f"{name}:{number}") if number in plain else item for number, item in items.items())
     return [term for term in terms if term]
-
-
-def _layout(rows: list[Row], name: str) -> tuple[list[Column], list[Row]]:
-    """The columns, and the rows below the header."""
-    for index in (1, 0):
-        if index < len(rows) and is_template_row(rows[index]):
-            return template_columns(rows[0], rows[index]), rows[index + 1 :]
-    if find_header(rows).known or any(len(row.filled) > 1 for row in rows):
-        return plain_columns(rows[0], rows[1:], name), rows[1:]
-    labels = [Row(row.number, (row.filled[0],)) for row in rows]
-    return plain_columns(Row(0, ("label",)), labels, name), labels
 
 
 def _terms(columns: Sequence[Column], rows: Sequence[Row], name: str) -> list[NewTerm]:
     if not any(column.role == "label" for column in columns):
         headers = ", ".join(repr(column.header[:30]) for column in columns[:8])
         raise RamaError(f"{name}: no column holds the terms' labels; head one 'label' (found {headers})")
+    limits.enforce(len(columns) * len(rows), MAX_CELLS, "cells", name)
+    _check_width(rows, max(column.place for column in columns) + 1, name)
+    filled = filled_places(rows)
+    columns = [column for column in columns if column.template or column.place in filled]
     terms = list(_read(columns, rows, name))
     kept = _patch_columns(columns, terms)
     return [replace(term, cells=tuple(term.cells[index] for index in kept)) for term in terms]
 
 
+def _check_width(rows: Sequence[Row], width: int, name: str) -> None:
+    """An unquoted comma shifts the rest of its row, and leaves a cell that starts with a space."""
+    for row in rows:
+        if len(row.cells) > width and ("".join(row.cells[width:]).strip() or any(c[:1] == " " for c in row.cells[1:])):
+            raise RamaError(f"{name}:{row.number}: more cells than the header has; quote text that holds a delimiter")
+
+
 def _read(columns: Sequence[Column], rows: Sequence[Row], name: str) -> Iterator[NewTerm]:
-    width = max(column.place for column in columns) + 1
     for row in rows:
         origin, entry = f"{name}:{row.number}", TermRow(row, columns)
-        if any(map(str.strip, row.cells[width:])):
-            raise RamaError(f"{origin}: the row has more cells than the header; quote text that holds the delimiter")
         if not entry.label:
             warn(f"{origin}: skipped a row with no label: {', '.join(row.filled)[:80]!r}")
         elif entry.first("type").lower() not in CLASS_TYPES:
@@ -81,17 +79,12 @@ def _read(columns: Sequence[Column], rows: Sequence[Row], name: str) -> Iterator
 
 def _patch_columns(columns: Sequence[Column], terms: Sequence[NewTerm]) -> list[int]:
     """Which cells travel on: all but the ID, and parent columns that hold no expression, with their `>A` columns."""
-    kept, annotated_is_kept = [], True
+    kept, keep = [], True
     for index, column in enumerate(columns):
-        used = any(term.cells[index].value for term in terms)
-        if column.template.startswith(">"):
-            keep = annotated_is_kept
-        elif column.template:
+        if column.template and not column.template.startswith(">"):
             names_only = re.match(r"ID$|S?C %($| SPLIT=)|CI\b", column.template)
-            keep = annotated_is_kept = used or not names_only
-        else:
-            keep = used
-        if keep:
+            keep = not names_only or any(term.cells[index].value for term in terms)
+        if keep or not column.template:
             kept.append(index)
     return kept
 

@@ -11,8 +11,6 @@ from rama_obo import limits
 from rama_obo.errors import RamaError
 from rama_obo.readers.tables.row import Row, collect
 
-EXCEL_ROWS = 1_048_576
-
 
 def read_workbook(data: bytes, name: str) -> dict[str, list[Row]]:
     """Each visible sheet by its title. A formula gives its saved result or, having none, its own text."""
@@ -43,24 +41,21 @@ def _sheets(data: bytes, name: str, *, results: bool) -> dict[str, list[Row]]:
         warnings.simplefilter("ignore")  # about styles and validation rules, which are not read
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=results, keep_links=False)
         visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-        return {sheet.title: collect(_rows(sheet, name), name) for sheet in visible}
+        return {sheet.title: collect(_rows(sheet), name) for sheet in visible}
 
 
-def _rows(sheet: Any, name: str) -> Iterator[Row]:
+def _rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs declare too few rows
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        limits.enforce(number, EXCEL_ROWS, "rows in a sheet", name)
-        yield Row(number, tuple(map(_text, values)))
+        yield Row(number, tuple("" if value is None else _text(value) for value in values))
 
 
 def _text(value: object) -> str:
-    from openpyxl.utils.escape import unescape
-
     if isinstance(value, datetime.datetime):
         return value.isoformat().removesuffix("T00:00:00")
     if isinstance(value, bool):
         return str(value).lower()
-    return "" if value is None else unescape(str(value)).replace("\r\n", "\n")
+    return str(value).replace("_x000D_", "").replace("\r\n", "\n")  # Excel's escape for a carriage return
 
 
 def _with_results(rows: list[Row], results: list[Row]) -> list[Row]:
