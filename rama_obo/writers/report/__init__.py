@@ -1,0 +1,34 @@
+"""report.html: one offline page in which a curator checks suggestions, chooses parents and saves the review file."""
+
+import base64
+import hashlib
+import json
+from importlib.resources import files
+from string import Template
+
+from rama_obo.results import Result
+from rama_obo.writers.report.data import page_data
+
+SCRIPTS = ("dom.js", "taxonomy.js", "choices.js", "place.js", "detail.js", "list.js", "app.js")  # in order of need
+
+
+def render(result: Result) -> str:
+    """Users' text is only ever JSON, and the page's policy lets no script or style run but its own."""
+    data = json.dumps(page_data(result), separators=(",", ":")).replace("<", "\\u003c")
+    script, style = "\n".join(map(_asset, SCRIPTS)), _asset("style.css")
+    return Template(_asset("page.html")).substitute(
+        data=data,
+        data_hash=_hash(data),
+        script=script,
+        script_hash=_hash(script),
+        style=style,
+        style_hash=_hash(style),
+    )
+
+
+def _asset(name: str) -> str:
+    return files(__name__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _hash(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
