@@ -47,7 +47,7 @@ class Term(NamedTuple):
     alt_ids: tuple[str, ...] = ()
     replaced_by: tuple[str, ...] = ()
     created: str = ""  # YYYY-MM-DD, where the file dates the term
-    from_import: bool = False  # declared in an imported file only
+    from_import: bool = False  # from an imported file; the main file gives it neither label nor parent
     line: int = 0  # in the main file; 0 where unknown
     edges: tuple[Edge, ...] = ()  # how the main file states `parents`
 

@@ -18,14 +18,32 @@ _WORD_BREAK = re.compile(r"_+|(?<=[a-z])(?=[A-Z])")
 
 def assemble(main: Document, imports: Sequence[Document] = (), path: Path | None = None) -> Ontology:
     """The ontology that these documents make. Lists are sorted, so that no term depends on the syntax it came in."""
-    statements = _Statements(main, imports)
-    terms = statements.terms()
+    source = Source(path, main.syntax, tuple(main.imports), main.iri, tuple(main.prefixes.items()))
+    terms = _Statements(main, imports).terms()
     if not terms:
-        raise main.error(0, "there are no classes in this ontology")
+        raise main.error(0, _why_empty(main))
+    ontology = Ontology(terms, source)
+    _note_rival_texts(ontology, main)
     _note_cycles(terms, main)
     for document in (main, *imports):
         document.warn()
-    return Ontology(terms, Source(path, main.syntax, tuple(main.imports), main.iri, tuple(main.prefixes.items())))
+    if main.syntax in ("", "obo"):
+        return ontology
+    return Ontology([term for term in terms if not _is_stub(term, ontology)], source)
+
+
+def _why_empty(main: Document) -> str:
+    if any(namespace.endswith("IAO_0000597") for namespace in main.prefixes.values()):  # "allocated to"
+        return "this file allots ID ranges and has no classes; give the ontology itself, such as its -edit file"
+    missing = (
+        f"; its imports need a catalog-v001.xml that maps them to files ({main.imports[0]})" if main.imports else ""
+    )
+    return f"there are no classes in this ontology{missing}"
+
+
+def _is_stub(term: Term, ontology: Ontology) -> bool:
+    """OWL declares every foreign class that it mentions, where OBO has no stanza."""
+    return not (term.label or term.definition or term.parents or term.obsolete) and id_space(term.id) != ontology.prefix
 
 
 class _Statements:
@@ -38,7 +56,7 @@ class _Statements:
         limits.enforce(len(self.ids), limits.MAX_TERMS, "terms", main.name)
 
     def terms(self) -> list[Term]:
-        labels, definitions = self._labels(), self._definitions()
+        labels, definitions = self._best("preferred_label") | self._best("label"), self._definitions()
         synonyms, exact_synonyms = self._all("exact_synonym", "synonym"), self._all("exact_synonym")
         parents, replaced_by = self._parents(), self._references("replaced_by")
         obsolete = {i for i, flags in self._all("deprecated").items() if {"true", "1"} & set(map(str.lower, flags))}
@@ -46,7 +64,7 @@ class _Statements:
         alt_ids = self._alt_ids(obsolete - labels.keys(), replaced_by)
         owners = {alt: i for i in alt_ids for alt in alt_ids[i] if self._is_merged(alt, i, labels, obsolete)}
         created = self._dates("date") | self._dates("created")
-        lines, edges = self.main.lines, self.main.edges
+        lines, edges, imported = self.main.lines, self.main.edges, self._imported()
         return [
             Term(
                 i,
@@ -59,7 +77,7 @@ class _Statements:
                 alt_ids.get(i, ()),
                 replaced_by.get(i, ()),
                 created.get(i, ""),
-                i not in lines,
+                i in imported,
                 lines.get(i, 0),
                 tuple([edge for edge in edges.get(i, ()) if edge.parent not in _NO_TERMS]),
             )
@@ -67,12 +85,14 @@ class _Statements:
             if i not in owners
         ]
 
-    def _labels(self) -> dict[str, str]:
-        return self._best("preferred_label") | self._best("label", "several labels, of which the first is used")
+    def _imported(self) -> set[str]:
+        """OWL also declares the imported classes that the main file only mentions."""
+        declared = {i for document in self.documents[1:] for i in document.lines}
+        return declared - self.main.edges.keys() - self.main.fields["label"].keys()
 
     def _definitions(self) -> dict[str, str]:
         """Outside OBO, an ontology that uses no property for definitions has them in its comments."""
-        found = self._best("description") | self._best("definition", "several definitions, of which the first is used")
+        found = self._best("description") | self._best("definition")
         return found or {i: text for i, text in self._best("comment").items() if is_iri(i)}
 
     def _parents(self) -> dict[str, list[str]]:
@@ -110,14 +130,11 @@ class _Statements:
                     found.setdefault(i, set()).update([value.strip() for value, _ in texts])
         return {i: tuple(sorted(values - {""})) for i, values in found.items() if i in self.ids}
 
-    def _best(self, field: str, problem: str = "") -> dict[str, str]:
+    def _best(self, field: str) -> dict[str, str]:
         found: dict[str, list[Text]] = {}
         for document in reversed(self.documents):
             found |= {i: texts + found[i] if i in found else texts for i, texts in document.fields[field].items()}
         best = {i: (t[0] if len(t) == 1 else min(t, key=_preference))[0].strip() for i, t in found.items()}
-        for i, texts in self.main.fields[field].items() if problem else ():
-            if len(texts) > 1 and i in self.ids and _is_ambiguous(texts):
-                self.main.note(problem, f"{i} (line {line})" if (line := self.main.lines.get(i)) else i)
         return {i: text for i, text in best.items() if text and i in self.ids}
 
 
@@ -125,6 +142,15 @@ def _preference(text: Text) -> tuple[bool, int, str]:
     """English, then untagged, then a regional English, then the same other language for every term."""
     value, language = text[0].strip(), text[1].lower()
     return not value, {"en": 0, "": 1}.get(language, 2 if language.startswith("en-") else 3), language
+
+
+def _note_rival_texts(ontology: Ontology, main: Document) -> None:
+    """Only of the ontology's own terms, which its curators can mend."""
+    for field in ("label", "definition"):
+        for i, texts in main.fields[field].items():
+            if len(texts) > 1 and not ontology.is_imported(i) and _is_ambiguous(texts):
+                place = f"{i} (line {line})" if (line := ontology[i].line) else i
+                main.note(f"several {field}s, of which the first is used", place)
 
 
 def _is_ambiguous(texts: list[Text]) -> bool:

@@ -3,11 +3,12 @@
 import io
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from rama_obo import limits
 from rama_obo.errors import RamaError, warn
-from rama_obo.identifiers import RDF, XSD
+from rama_obo.identifiers import RDF, XSD, iri_to_id
 from rama_obo.ontology import Annotation, Edge
 from rama_obo.readers.vocabulary import FIELDS, PROPERTIES
 
@@ -18,10 +19,12 @@ _STRING_TYPES = {XSD + "string", RDF + "langString", RDF + "PlainLiteral"}
 
 
 class Document:
-    """Statements by term ID, in any order. `name` is for messages."""
+    """Statements by term ID, in any order. `name` is for messages, and `base` for relative IRIs."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, base: str = "file:///") -> None:
         self.name = name
+        self.base = base
+        self.ids = Memo(partial(_checked_id, name))  # by IRI
         self.syntax = ""
         self.iri = ""
         self.imports: list[str] = []
@@ -81,14 +84,21 @@ class LineCounter:
         return self._line
 
 
+def _checked_id(where: str, iri: str) -> str:
+    limits.enforce(len(iri), limits.MAX_IRI_LENGTH, "characters in an IRI", where)
+    return iri_to_id(iri)
+
+
 def literal(property_iri: str, value: str, datatype: str = "", language: str = "") -> Annotation:
     return Annotation(property_iri, value, "" if datatype in _STRING_TYPES else datatype, language)
 
 
-def decode(content: bytes, document: Document) -> str:
-    """UTF-8 text with Unix line ends."""
+def decode(content: bytes, document: Document, encoding: str = "utf-8-sig") -> str:
+    """Text with Unix line ends."""
     try:
-        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+        return io.TextIOWrapper(io.BytesIO(content), encoding).read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise document.error(line, "this is not UTF-8 text; save the file as UTF-8") from error
+    except (LookupError, UnicodeError) as error:
+        raise document.error(1, f"the encoding {encoding} cannot be read; save the file as UTF-8") from error

@@ -6,13 +6,14 @@ from pathlib import Path
 from urllib.parse import unquote, urljoin, urlsplit
 
 from rama_obo.identifiers import is_iri
+from rama_obo.readers import xml_text
 from rama_obo.readers.document import Document
 from rama_obo.readers.syntaxes import parse
+from rama_obo.readers.vocabulary import XML
 
 Fetch = Callable[[Path], bytes | None]  # a file's content, or None where there is no such file
 
 CATALOG = "catalog-v001.xml"
-_XML_BASE = "http://www.w3.org/XML/1998/namespacebase"
 
 
 def read_imports(main: Document, path: Path, fetch: Fetch) -> list[Document]:
@@ -30,7 +31,7 @@ def read_imports(main: Document, path: Path, fetch: Fetch) -> list[Document]:
             seen.add(target or iri)
             content = fetch(target) if target else None
             if target and content is not None:
-                found.append((parse(content, str(target)), target))
+                found.append((parse(content, target), target))
             elif target:
                 main.note("imports were left out, as their files are missing", f"{iri} ({target})")
             else:
@@ -47,15 +48,13 @@ class _Catalog:
         self._rewrites: dict[str, str] = {}
         self._bases = [path.as_uri()]
         if content := fetch(path):
-            from rama_obo.readers import xml_parsing
-
-            parser = xml_parsing.create_parser()
+            document, parser = Document(str(path)), xml_text.create_parser()
             parser.StartElementHandler = self._enter
             parser.EndElementHandler = lambda _: self._bases.pop()
-            xml_parsing.run(parser, content, Document(str(path)))
+            xml_text.run(parser, xml_text.plain_xml(content, document), document)
 
     def _enter(self, _: str, attributes: dict[str, str]) -> None:
-        base = urljoin(self._bases[-1], attributes.get(_XML_BASE, ""))
+        base = urljoin(self._bases[-1], attributes.get(XML + "base", ""))
         self._bases.append(base)
         if "name" in attributes and "uri" in attributes:
             self._exact.setdefault(attributes["name"], urljoin(base, attributes["uri"]))

@@ -2,20 +2,12 @@
 
 import re
 
-from rama_obo.identifiers import OBO_BASE, OBO_IN_OWL, RDFS, STANDARD_PREFIXES, iri_to_id, is_iri, to_iri
-from rama_obo.ontology import Annotation, Edge
-from rama_obo.readers.document import Document, Memo, decode
-from rama_obo.readers.vocabulary import DC, DC_TERMS, FIELDS, PROPERTIES, SKOS
+from rama_obo.ontology import Edge
+from rama_obo.readers.document import Document, decode
+from rama_obo.readers.obo_names import PLAIN_TAGS, Names
 
 Clause = tuple[str, str, int]  # tag, raw value, line
 
-_PLAIN_TAGS = {
-    "name": "label",
-    "alt_id": "alt_id",
-    "is_obsolete": "deprecated",
-    "replaced_by": "replaced_by",
-    "creation_date": "created",
-}
 _QUOTED_TAGS = {
     "def": "definition",
     "synonym": "synonym",
@@ -23,23 +15,8 @@ _QUOTED_TAGS = {
     **dict.fromkeys(["related_synonym", "broad_synonym", "narrow_synonym"], "synonym"),
 }
 _HEADER_TAGS = {"ontology", "import", "idspace"}
-_TAGS = {*_PLAIN_TAGS, *_QUOTED_TAGS, *_HEADER_TAGS, "id", "is_a", "intersection_of", "property_value"}
+_TAGS = {*PLAIN_TAGS, *_QUOTED_TAGS, *_HEADER_TAGS, "id", "is_a", "intersection_of", "property_value"}
 _UNUSED_TAGS = {"xref", "relationship", "subset", "comment", "created_by", "namespace"}  # the common ones
-
-# How OWLAPI names a qualifier's key. Any other bare key is in the oboInOwl namespace, unless a Typedef has it.
-_QUALIFIERS = {
-    **{tag: PROPERTIES[field][0] for tag, field in _PLAIN_TAGS.items()},
-    "def": PROPERTIES["definition"][0],
-    "comment": RDFS + "comment",
-    "xref": OBO_IN_OWL + "hasDbXref",
-    "subset": OBO_IN_OWL + "inSubset",
-    "namespace": OBO_IN_OWL + "hasOBONamespace",
-    "scope": OBO_IN_OWL + "hasScope",
-}
-_LOGICAL_QUALIFIERS = {"cardinality", "minCardinality", "maxCardinality", "all_some", "all_only"}
-# Files use these in property_value without declaring them.
-_CUSTOMARY_PREFIXES = {"dc": DC, "dce": DC, "dcterms": DC_TERMS, "dct": DC_TERMS, "terms": DC_TERMS, "skos": SKOS}
-_CUSTOMARY_PREFIXES |= {"oboInOwl": OBO_IN_OWL, "oio": OBO_IN_OWL}
 
 _IN_QUOTES = r'[^"\\]*(?:\\.[^"\\]*)*'
 _QUOTED = re.compile(rf'"({_IN_QUOTES})"\s*(?=$|[\[{{!]|(EXACT|RELATED|BROAD|NARROW)\b|xsd:)')
@@ -59,11 +36,8 @@ def read(content: bytes, document: Document) -> None:
 class _Reader:
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.ids = Memo(self._id)
-        self.property_fields = Memo(self._property_field)
-        self.typedefs: dict[str, str] = {}
+        self.names = Names(document)
         self.qualified: list[tuple[str, int, list[tuple[str, str]]]] = []  # term, index of its edge, qualifiers
-        self.local_namespace = OBO_BASE + "TEMP#"
 
     def read(self, text: str) -> None:
         kind, start, tags = "", 0, _TAGS
@@ -94,12 +68,12 @@ class _Reader:
         if kind in ("", "term") and len(ids) > (kind == "term"):
             raise self.document.error(ids[kind == "term"][2], "this id has no [Term] line above it")
         if kind == "term" and ids:
-            self._term(self.ids[_plain(ids[0][1])], ids[0][2], clauses)
+            self._term(self.names.ids[_plain(ids[0][1])], ids[0][2], clauses)
         elif kind == "term":
             self.document.note("skipped a [Term] with no id", f"line {start}")
         elif kind == "typedef" and ids:
-            names = [_split_target(value)[0] for tag, value, _ in clauses if tag == "xref"]
-            self.typedefs[_plain(ids[0][1])] = names[0] if names else _plain(ids[0][1])
+            xrefs = [_split_target(value)[0] for tag, value, _ in clauses if tag == "xref"]
+            self.names.typedefs[_plain(ids[0][1])] = xrefs[0] if xrefs else _plain(ids[0][1])
         elif kind not in ("", "typedef", "instance", "annotation"):
             self.document.note("skipped a stanza of an unknown kind", f"line {start}")
 
@@ -107,8 +81,7 @@ class _Reader:
         for tag, raw, _ in clauses:
             value = _plain(raw)
             if tag == "ontology":
-                self.document.iri = value if is_iri(value) else f"{OBO_BASE}{value}.owl"
-                self.local_namespace = f"{OBO_BASE}{value}#"
+                self.names.set_ontology(value)
             elif tag == "import":
                 self.document.imports.append(value)
             elif tag == "idspace" and len(words := value.split()) > 1:
@@ -118,8 +91,8 @@ class _Reader:
         fields = self.document.fields
         self.document.declare(term_id, line)
         for tag, value, number in clauses:
-            if tag in _PLAIN_TAGS:
-                fields[_PLAIN_TAGS[tag]][term_id].append((_plain(value), ""))
+            if tag in PLAIN_TAGS:
+                fields[PLAIN_TAGS[tag]][term_id].append((_plain(value), ""))
             elif tag in _QUOTED_TAGS:
                 text, scope = self._quoted(value, number)
                 fields["exact_synonym" if scope == "EXACT" else _QUOTED_TAGS[tag]][term_id].append((text, ""))
@@ -127,7 +100,7 @@ class _Reader:
                 self._parent(term_id, value, number, tag != "is_a")
             elif tag == "property_value":
                 name, _, value = value.partition(" ")
-                if field := self.property_fields[name]:
+                if field := self.names.fields[name]:
                     match = _FIRST_QUOTED.match(value.lstrip())
                     fields[field][term_id].append((_unescape(match[1]) if match else _plain(value), ""))
 
@@ -144,7 +117,7 @@ class _Reader:
                 return
             if not genus:
                 self.qualified.append((term_id, len(edges), qualifiers))
-        edges.append(Edge(self.ids[parent], line, (), genus))
+        edges.append(Edge(self.names.ids[parent], line, (), genus))
 
     def _quoted(self, value: str, line: int) -> tuple[str, str]:
         """The text, and a synonym's scope."""
@@ -157,28 +130,8 @@ class _Reader:
     def _annotate_edges(self) -> None:
         """Last, because a qualifier's key may be a Typedef, and those end the file."""
         for term_id, index, qualifiers in self.qualified:
-            annotations = {Annotation(self._key(k), v) for k, v in qualifiers if k not in _LOGICAL_QUALIFIERS}
             edges = self.document.edges[term_id]
-            edges[index] = edges[index]._replace(annotations=tuple(sorted(annotations)))
-
-    def _key(self, key: str) -> str:
-        if key in _QUALIFIERS:
-            return _QUALIFIERS[key]
-        return to_iri(self.ids[self.typedefs.get(key, key)]) if ":" in key or key in self.typedefs else OBO_IN_OWL + key
-
-    def _property_field(self, name: str) -> str | None:
-        prefix, _, local = name.partition(":")
-        namespace = (_CUSTOMARY_PREFIXES | self.document.prefixes).get(prefix)
-        return _PLAIN_TAGS.get(name) or FIELDS.get(namespace + local if namespace else to_iri(name))
-
-    def _id(self, text: str) -> str:
-        prefix, colon, local = text.partition(":")
-        if not colon:
-            return self.local_namespace + text
-        if is_iri(text):
-            return iri_to_id(text)
-        namespace = self.document.prefixes.get(prefix) or STANDARD_PREFIXES.get(prefix)
-        return iri_to_id(namespace + local) if namespace else text
+            edges[index] = edges[index]._replace(annotations=self.names.annotations(qualifiers))
 
 
 def _plain(value: str) -> str:

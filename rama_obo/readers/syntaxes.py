@@ -3,6 +3,7 @@
 import importlib
 import io
 import re
+from pathlib import Path
 
 from rama_obo import limits
 from rama_obo.readers.document import Document
@@ -11,15 +12,15 @@ _SPACE = rb"(?:\s|[#!][^\r\n]*[\r\n])*"  # and comments
 _XML_PROLOG = rb"(?:\s|<\?[^>]*>|<!--(?:[^-]|-(?!->))*-->|<!DOCTYPE[^>\[]*(?:\[[^\]]*\]\s*)?>)*"
 _HEAD_BYTES = 2**16
 
-# How each syntax starts, tried in this order: ROBOT's name for it, the pattern, and the module that reads it.
+# How each syntax starts, tried in this order: ROBOT's name for it, the pattern, and the function that reads it.
 _SYNTAXES = [
-    ("ofn", _SPACE + rb"(?:Prefix|Ontology)\s*\(", "functional"),
-    ("omn", _SPACE + rb"(?:Prefix|Ontology|Class):", "manchester"),
-    ("ttl", _SPACE + rb"(?:@prefix|@base|(?i:prefix|base)\s|_:\w|<[^\s>]*>\s*(?:<\w+:/|a\s))", "turtle"),
-    ("owx", _XML_PROLOG + rb"<(?:\w+:)?Ontology\s(?![^>]*:about=)", "owl_xml"),
-    ("owl", _XML_PROLOG + rb"<(?:\w+:)?RDF\s", "rdf_xml"),
-    ("json", rb"\s*\{", "obo_graphs"),
-    ("obo", _SPACE + rb"(?:\[(?:Term|Typedef|Instance)\]|[a-z][\w-]*:)", "obo"),
+    ("ofn", _SPACE + rb"(?:Prefix|Ontology)\s*\(", "functional.read"),
+    ("omn", _SPACE + rb"(?:Prefix|Ontology|Class):", "manchester.read"),
+    ("ttl", _SPACE + rb"(?:@prefix|@base|(?i:prefix|base)\s|_:\w|<[^\s>]*>\s*(?:<\w+:/|a\s))", "rdf.read_turtle"),
+    ("owx", _XML_PROLOG + rb"<(?:\w+:)?Ontology\s(?![^>]*:about=)", "owl_xml.read"),
+    ("owl", _XML_PROLOG + rb"<(?:\w+:)?RDF\s", "rdf.read_xml"),
+    ("json", rb"\s*\{", "obo_graphs.read"),
+    ("obo", _SPACE + rb"(?:\[(?:Term|Typedef|Instance)\]|[a-z][\w-]*:)", "obo.read"),
 ]
 _MISTAKES = [
     (rb"\s*\Z", "the file is empty"),
@@ -31,16 +32,17 @@ _MISTAKES = [
 _UNKNOWN = "this is no ontology in OBO, RDF/XML, functional, OWL/XML, Manchester, Turtle or OBO Graphs JSON syntax"
 
 
-def parse(content: bytes, name: str) -> Document:
-    document = Document(name)
-    limits.enforce(len(content), limits.MAX_FILE_BYTES, "bytes", name)
+def parse(content: bytes, path: Path, name: str = "") -> Document:
+    document = Document(name or str(path), path.absolute().as_uri())
+    limits.enforce(len(content), limits.MAX_FILE_BYTES, "bytes", document.name)
     if content.startswith(b"\x1f\x8b"):
         content = _gunzip(content, document)
     head = content[:_HEAD_BYTES].removeprefix(b"\xef\xbb\xbf")
-    for syntax, start, module in _SYNTAXES:
+    for syntax, start, reader in _SYNTAXES:
         if re.match(start, head):
             document.syntax = syntax
-            importlib.import_module(f"{__package__}.{module}").read(content, document)
+            module, function = reader.split(".")
+            getattr(importlib.import_module(f"{__package__}.{module}"), function)(content, document)
             return document
     raise document.error(0, next((problem for start, problem in _MISTAKES if re.match(start, head)), _UNKNOWN))
 

@@ -5,6 +5,7 @@ from rama_obo.identifiers import OBO_BASE, OBO_IN_OWL, OWL, RDFS
 DC = "http://purl.org/dc/elements/1.1/"
 DC_TERMS = "http://purl.org/dc/terms/"
 SKOS = "http://www.w3.org/2004/02/skos/core#"
+XML = "http://www.w3.org/XML/1998/namespace"
 EFO = "http://www.ebi.ac.uk/efo/"
 NCIT = "http://ncicb.nci.nih.gov/xml/owl/EVS/Thesaurus.owl#"
 

@@ -1,0 +1,140 @@
+"""OWL Manchester syntax."""
+
+import re
+
+from rama_obo import limits
+from rama_obo.identifiers import XSD
+from rama_obo.readers.axioms import Literal, Node, add_axiom, expand
+from rama_obo.readers.document import Document, LineCounter, Memo, decode
+from rama_obo.readers.functional import IN_QUOTES, unescape
+
+_FRAMES = {
+    *("Prefix:", "Ontology:", "Import:", "Class:", "Individual:", "Datatype:", "Rule:"),
+    *("ObjectProperty:", "DataProperty:", "AnnotationProperty:", "EquivalentClasses:", "DisjointClasses:"),
+    *("EquivalentProperties:", "DisjointProperties:", "SameIndividual:", "DifferentIndividuals:"),
+}
+_FRAME_ENDS = {*_FRAMES, ""}  # the last token is empty
+_KEYWORDS = {
+    *_FRAME_ENDS,
+    *("Annotations:", "SubClassOf:", "EquivalentTo:", "DisjointWith:", "DisjointUnionOf:", "HasKey:", "SuperClassOf:"),
+}
+_NAME = r'<[^>\s]*>|[^\s,()\[\]{}"<#]+'
+_TOKEN = re.compile(rf'\s*(?:#.*\s*)*("({IN_QUOTES})"(?:@([\w-]+)|\^\^({_NAME}))?|{_NAME}|\S|\Z)')
+_BARE_LITERALS = {"boolean": "true|false", "integer": r"[+-]?\d+", "decimal": r"[+-]?\d*\.\d+"}
+_BARE_LITERAL = re.compile("|".join(f"(?P<{datatype}>{form})" for datatype, form in _BARE_LITERALS.items()))
+
+
+def read(content: bytes, document: Document) -> None:
+    reader = _Reader(decode(content, document), document)
+    try:
+        while reader.token:
+            reader.frame()
+    except KeyError as error:
+        raise document.error(reader.line(), f"the prefix {error.args[0]}: is not declared") from error
+
+
+class _Reader:
+    def __init__(self, text: str, document: Document) -> None:
+        self.document = document
+        self.iris = Memo(lambda name: expand(name, document))
+        self.lines = LineCounter(text)
+        self.matches = _TOKEN.finditer(text)
+        self.match = next(self.matches)
+        self.token: str = self.match[1]
+
+    def take(self) -> str:
+        taken, self.match = self.token, next(self.matches, self.match)
+        self.token = self.match[1]
+        return taken
+
+    def line(self) -> int:
+        return self.lines.at(self.match.start(1))
+
+    def frame(self) -> None:
+        line, keyword = self.line(), self.take()
+        if keyword == "Prefix:":
+            prefix = self.take().removesuffix(":")
+            self.document.prefixes[prefix] = self.take()[1:-1]
+        elif keyword == "Ontology:" and self.token not in _KEYWORDS:
+            self.document.iri = self.iris[self.take()]
+        elif keyword == "Import:":
+            self.document.imports.append(self.iris[self.take()])
+        elif keyword == "EquivalentClasses:":
+            add_axiom(self.document, ["EquivalentClasses", *(item[-1] for _, item in self._expressions())], line)
+        elif keyword == "Class:" and isinstance(subject := self._expression(), str):
+            self.document.declare(self.document.ids[subject], line)
+            while self.token not in _FRAME_ENDS:
+                self._section(subject)
+        while self.token not in _FRAME_ENDS:
+            self.take()
+
+    def _section(self, subject: str) -> None:
+        if self.token == "Annotations:":
+            for _, property_iri, value in self._annotations():
+                text, _, language = value if isinstance(value, Literal) else (value, "", "")
+                self.document.annotate(self.document.ids[subject], property_iri, text, language)
+        elif self.token in _KEYWORDS:
+            name = {"SubClassOf:": "SubClassOf", "EquivalentTo:": "EquivalentClasses"}.get(self.take(), "")
+            for line, (*annotations, expression) in self._expressions():
+                add_axiom(self.document, [name, *annotations, subject, expression], line)
+        else:
+            raise self.document.error(self.line(), f"unexpected {self.token[:40]!r}")
+
+    def _annotations(self, depth: int = 0) -> list[Node]:
+        """The list that `Annotations:` starts, if that is next. Annotations on its items are dropped."""
+        found: list[Node] = []
+        limits.enforce(depth, limits.MAX_NESTING, "levels of nesting", self.document.name)
+        while self.token == ("," if found else "Annotations:"):
+            self.take()
+            if self.token == "Annotations:":
+                self._annotations(depth + 1)
+            found.append(["Annotation", self.iris[self.take()], self._value()])
+        return found
+
+    def _value(self) -> Literal | str:
+        _, text, language, datatype = self.match.groups("")
+        if self.token in _KEYWORDS or self.token == '"':
+            raise self.document.error(self.line(), "an annotation's value is missing or never closed")
+        token = self.take()
+        if token[0] == '"':
+            return Literal(unescape(text), datatype and self.iris[datatype], language)
+        bare = _BARE_LITERAL.fullmatch(token)
+        return Literal(token, f"{XSD}{bare.lastgroup}") if bare else self.iris[token]
+
+    def _expressions(self) -> list[tuple[int, Node]]:
+        """Each item of a list: its line, and its annotations followed by its expression."""
+        items = []
+        while True:
+            annotations = self._annotations()
+            items.append((self.line(), [*annotations, self._expression()]))
+            if self.token != ",":
+                return items
+            self.take()
+
+    def _expression(self, depth: int = 0) -> Node | str:
+        """A name or an intersection. Any other expression names no parent, and is left empty."""
+        limits.enforce(depth, limits.MAX_NESTING, "levels of nesting", self.document.name)
+        conjuncts: list[list[Node | str]] = [[]]
+        is_union = False
+        while self.token not in _KEYWORDS and self.token not in (")", "]", "}") and (depth or self.token != ","):
+            token = self.take()
+            is_union |= token == "or"
+            if token in ("and", "that"):
+                conjuncts.append([])
+            elif token in ("(", "[", "{"):
+                inner = self._expression(depth + 1)
+                if self.take() in _KEYWORDS:
+                    raise self.document.error(self.line(), f"{token} is never closed")
+                conjuncts[-1].append([inner] if token == "(" else [[""]])
+            else:
+                conjuncts[-1].append(token)
+        members = [self._member(parts) for parts in conjuncts]
+        return [""] if is_union else members[0] if len(members) == 1 else ["ObjectIntersectionOf", *members]
+
+    def _member(self, parts: list[Node | str]) -> Node | str:
+        match parts:
+            case [[bracketed]]:
+                return bracketed
+            case [str(name)] if name[0] != '"':
+                return self.iris[name]
+        return [""]
