@@ -1,1 +1,48 @@
 """Find the is_a parents of new ontology terms."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rama_obo.duplicates import Match as Match
+    from rama_obo.errors import RamaError as RamaError
+    from rama_obo.errors import RamaWarning as RamaWarning
+    from rama_obo.new_term import NewTerm as NewTerm
+    from rama_obo.ontology import Ontology as Ontology
+    from rama_obo.ontology import Term as Term
+    from rama_obo.readers import load_ontology as load_ontology
+    from rama_obo.readers.idranges import load_id_range as load_id_range
+    from rama_obo.readers.tables import load_terms as load_terms
+    from rama_obo.results import Candidate as Candidate
+    from rama_obo.results import Child as Child
+    from rama_obo.results import Result as Result
+    from rama_obo.results import Suggestion as Suggestion
+    from rama_obo.reviewing import load_review as load_review
+    from rama_obo.suggester import Suggester as Suggester
+    from rama_obo.suggester import suggest as suggest
+
+# Each name is imported when it is first used, so that `rama-obo --help` waits for none of them.
+_MODULES = {
+    "duplicates": ["Match"],
+    "errors": ["RamaError", "RamaWarning"],
+    "new_term": ["NewTerm"],
+    "ontology": ["Ontology", "Term"],
+    "readers": ["load_ontology"],
+    "readers.idranges": ["load_id_range"],
+    "readers.tables": ["load_terms"],
+    "results": ["Candidate", "Child", "Result", "Suggestion"],
+    "reviewing": ["load_review"],
+    "suggester": ["Suggester", "suggest"],
+}
+_HOMES = {name: module for module, names in _MODULES.items() for name in names}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -64,7 +64,8 @@ def _near_names(names: Sequence[str]) -> list[str]:
 
     The names are folded as one text, which is several times faster than one by one.
     """
-    text = unicodedata.normalize("NFKD", "\0".join(name.replace("\0", " ") for name in names)).casefold()
+    text = unicodedata.normalize("NFKD", "\0".join(name.replace("\0", " ") for name in names))
+    text = re.sub(r"S(?<=[a-z]S)", "SS", text).casefold()  # vanS is no plural
     for pattern, replacement in _SPELLINGS:
         text = pattern.sub(replacement, text)
     text = re.sub(r"(?<=\d)[\W_](?<!\0)(?=\d)", ".", text)

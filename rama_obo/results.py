@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple, overload
+from pathlib import Path
+from typing import Any, Literal, NamedTuple, overload
 
 from rama_obo.duplicates import Match
 from rama_obo.new_term import NewTerm
 from rama_obo.ontology import Ontology
+from rama_obo.patch import Addition, Move, Parent, Patch
 from rama_obo.ranking import Position
 
 Status = Literal["confident", "review", "duplicate"]
@@ -25,8 +28,12 @@ class Child(NamedTuple):
     imported: bool = False  # shown, and never moved
 
     @property
+    def likely(self) -> bool:
+        return self.confidence >= MOVE_FROM
+
+    @property
     def proposed(self) -> bool:
-        return self.confidence >= MOVE_FROM and not self.imported
+        return self.likely and not self.imported
 
 
 class Candidate(NamedTuple):
@@ -95,3 +102,46 @@ class Result(Sequence[Suggestion]):
     def label(self, term_id: str) -> str:
         """The label of a term of the batch or of the ontology."""
         return self.new[term_id].label if term_id in self.new else self.ontology.label(term_id)
+
+    @cached_property
+    def patch(self) -> Patch:
+        """The accepted changes alone."""
+        moves = [Move(child, self.ontology.to_id(entry.id)) for entry in self for child in entry.moved]
+        return Patch(self.ontology, tuple(self._addition(entry) for entry in self if entry.accepted), tuple(moves))
+
+    def _addition(self, entry: Suggestion) -> Addition:
+        confidence = {candidate.parent_id: candidate.confidence for candidate in entry.candidates}
+        parents = tuple(
+            Parent(
+                self.ontology.to_id(parent),
+                self.label(parent),
+                confidence.get(parent),
+                tuple(cell for annotated, cell in entry.term.parent_cells if annotated == parent),
+            )
+            for parent in entry.accepted
+        )
+        return Addition(self.ontology.to_id(entry.id), None if entry.existing else entry.term, parents, entry.status)
+
+    def records(self) -> list[dict[str, Any]]:
+        """The rows of the review file, for `pandas.DataFrame`."""
+        from rama_obo.writers import review
+
+        return [row._asdict() for entry in self for row in review.rows(self, entry)]
+
+    def write(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> list[Path]:
+        """Write the review file, the report and the patches. An edited review file is kept unless `overwrite`."""
+        from rama_obo.writers import folder as output
+
+        return output.write_all(self, Path(folder), overwrite=overwrite)
+
+    def write_patches(self, folder: str | os.PathLike[str]) -> list[Path]:
+        """Write only the files that follow from what is accepted."""
+        from rama_obo.writers import folder as output
+
+        return output.write_patches(self, Path(folder))
+
+    def apply_to(self, target: object) -> None:
+        """Make the accepted changes in a pronto or owlready2 ontology."""
+        from rama_obo.writers import in_memory
+
+        in_memory.apply(self.patch, target)

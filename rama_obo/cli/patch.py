@@ -1,0 +1,31 @@
+"""`rama-obo patch`"""
+
+from pathlib import Path
+
+import click
+
+
+@click.command("patch")
+@click.argument("ontology")
+@click.argument("review_file", type=click.Path(path_type=Path, readable=False))
+@click.option(
+    "-o",
+    "--output",
+    "folder",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The folder that `suggest` wrote.  [default: that of REVIEW_FILE]",
+)
+def command(ontology: str, review_file: Path, folder: Path | None) -> None:
+    """Rebuild the patches from an edited review file.
+
+    \b
+      rama-obo patch envo.obo rama-obo-out/suggestions.tsv
+    """
+    from rama_obo import load_review
+    from rama_obo.writers import summary
+
+    folder = folder or review_file.parent
+    result = load_review(ontology, review_file, folder=folder)
+    result.write_patches(folder)
+    click.echo(summary.after_patch(result, folder))

@@ -1,0 +1,66 @@
+"""`rama-obo suggest`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wrong with a file, in one line
+
+
+@click.command("suggest")
+@click.argument("ontology")
+@click.argument("terms")
+@click.option("-o", "--output", "folder", type=PATH, metavar="DIR", default="rama-obo-out", show_default=True)
+@click.option("--top", type=click.IntRange(min=1), metavar="K", default=5, show_default=True, help="Parents a term.")
+@click.option("--independent", is_flag=True, help="Place each term against the ontology alone.")
+@click.option(
+    "--positions",
+    type=click.IntRange(min=0),
+    metavar="N",
+    default=0,
+    help="Write the N best (parent, child) positions.",
+)
+@click.option(
+    "--accept",
+    type=click.Choice(["confident", "all", "none"]),
+    default="confident",
+    show_default=True,
+    help="Which terms enter the patch under their best parent. Given parents do, except with none.",
+)
+@click.option("--move-children", is_flag=True, help="Move existing terms that belong under an accepted term.")
+@click.option("--id-ranges", type=PATH, metavar="FILE", help="An ODK *-idranges.owl file, for --id-range.")
+@click.option("--id-range", "range_name", metavar="NAME", help="Mint IDs from the range of this owner or number.")
+@click.option("--overwrite", is_flag=True, help="Replace the review file even if it was edited.")
+@click.option("--model", type=PATH, metavar="DIR", help="A model saved by `rama-obo train`.")
+@click.option("--encoder", metavar="NAME_OR_DIR", help="A Hugging Face text encoder.")
+@click.option("--preset", type=click.Choice(["default", "best", "paper"]), default="default", show_default=True)
+@click.option("--device", metavar="D", help="cpu, cuda or mps.  [default: the fastest there is]")
+def command(
+    ontology: str,
+    terms: str,
+    folder: Path,
+    id_ranges: Path | None,
+    range_name: str | None,
+    overwrite: bool,
+    **options: Any,
+) -> None:
+    """Rank the parents of new terms, and write a review file and patches.
+
+    TERMS is a TSV, CSV or XLSX table with a `label` column, a ROBOT template, a list of labels, or - for standard
+    input.
+
+    \b
+      rama-obo suggest envo.obo new_terms.tsv
+    """
+    if (id_ranges is None) != (range_name is None):
+        raise click.UsageError("--id-ranges FILE and --id-range NAME go together")
+    from rama_obo import load_id_range, load_terms, suggest
+    from rama_obo.writers import summary
+    from rama_obo.writers.folder import check_writable
+
+    check_writable(folder, [Path(ontology), Path(terms)], overwrite=overwrite)
+    id_range = load_id_range(id_ranges, range_name) if id_ranges and range_name else None
+    result = suggest(ontology, load_terms(terms), id_range=id_range, **options)
+    result.write(folder, overwrite=overwrite)
+    click.echo(summary.after_suggest(result, ontology, folder))

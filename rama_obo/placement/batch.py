@@ -1,0 +1,78 @@
+"""The terms of one table, made ready for the engine, and its rankings brought back to them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from rama_obo.duplicates import DuplicateFinder
+from rama_obo.new_term import NewTerm
+from rama_obo.ontology import ROOT
+from rama_obo.placement.identity import IdSource, Row, identify
+from rama_obo.placement.names import Names
+from rama_obo.ranking import Position, RankedParent, Ranking
+
+HIDDEN_SHARE = 0.1  # of the ontology, the most that one call of the engine may hide in order to place it again
+
+
+class Given(NamedTuple):
+    """The parents that a row came with."""
+
+    parents: tuple[str, ...]
+    options: tuple[str, ...]  # what those that could not be used may have meant
+    problems: tuple[str, ...]
+
+
+class Batch:
+    def __init__(self, finder: DuplicateFinder, terms: Sequence[NewTerm], id_range: IdSource | None = None) -> None:
+        self.ontology = finder.ontology
+        self.rows = identify(finder, terms, id_range)
+        self.names = Names(finder, self.rows)
+        self.matches = finder.find([row.term for row in self.rows])
+        # A duplicate stands for the existing term, and a barred row for nothing.
+        self._stand_ins = {row.key: row.same_as for row in self.rows if row.same_as or row.barred}
+        self._stand_ins |= {row.key: row.term.id for row in self.rows if row.barred and row.existing}
+        self.given = [self._given(row.term) for row in self.rows]
+
+    def rank(self, rank: Callable[[Sequence[NewTerm]], Sequence[Ranking]]) -> list[Ranking]:
+        """Each row's ranking. New rows are ranked against the whole ontology, with no term of it hidden."""
+        queries = [self._query(row, given) for row, given in zip(self.rows, self.given, strict=True)]
+        new = [query for query in queries if query.id not in self.ontology]
+        old = [query for query in queries if query.id in self.ontology]
+        rankings = dict(zip((query.id for query in new), rank(new), strict=True)) if new else {}
+        size = max(1, int(HIDDEN_SHARE * len(self.ontology.live)))
+        for start in range(0, len(old), size):
+            hidden = old[start : start + size]
+            rankings.update(zip((query.id for query in hidden), rank(hidden + new), strict=False))
+        return [self._with_stand_ins(rankings[row.key]) for row in self.rows]
+
+    def _given(self, term: NewTerm) -> Given:
+        found = {text: self.names.given(text) for text in term.parents}
+        return Given(
+            self._real(each.id for each in found.values()),
+            self._real(option for each in found.values() for option in each.options),
+            tuple(f'the given parent "{text}" {each.problem}' for text, each in found.items() if each.problem),
+        )
+
+    def _real(self, term_ids: Iterable[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, map(self.stand_in, term_ids))))
+
+    def stand_in(self, term_id: str) -> str:
+        return self._stand_ins.get(term_id, term_id)
+
+    def _query(self, row: Row, given: Given) -> NewTerm:
+        parents = tuple(parent for parent in (*given.parents, *given.options) if parent not in (ROOT, row.key))
+        definition = row.term.definition or (self.ontology[row.term.id].definition if row.existing else "")
+        return replace(row.term, id=row.key, parents=parents, definition=definition)
+
+    def _with_stand_ins(self, ranking: Ranking) -> Ranking:
+        if not self._stand_ins:
+            return ranking
+        parents: dict[str, RankedParent] = {}
+        for parent in ranking.parents:
+            if parent_id := self.stand_in(parent.id):
+                parents.setdefault(parent_id, parent._replace(id=parent_id))
+        positions: dict[tuple[str, str], Position] = {}
+        for position in ranking.positions:
+            if (parent_id := self.stand_in(position.parent_id)) and position.child_id not in self._stand_ins:
+                positions.setdefault((parent_id, position.child_id), position._replace(parent_id=parent_id))
+        return ranking._replace(parents=tuple(parents.values()), positions=tuple(positions.values()))

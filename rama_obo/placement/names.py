@@ -1,0 +1,79 @@
+"""From a parent as a curator writes it, by ID, IRI or label, to the term that is meant."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rama_obo.duplicates import MOST_MATCHES, DuplicateFinder, same_name
+from rama_obo.new_term import NewTerm
+from rama_obo.ontology import ROOT
+from rama_obo.placement.identity import Row
+
+
+class Resolved(NamedTuple):
+    id: str = ""  # of a term that can be a parent, or else empty
+    problem: str = ""
+    options: tuple[str, ...] = ()  # what may have been meant
+
+
+class Names:
+    def __init__(self, finder: DuplicateFinder, rows: Sequence[Row]) -> None:
+        self.finder = finder
+        self.ontology = finder.ontology
+        self.by_id = {self.ontology.to_id(row.term.id): row for row in rows}
+        self.by_label: dict[str, list[Row]] = defaultdict(list)
+        for row in rows:
+            if not row.existing and not row.same_as:
+                self.by_label[same_name(row.term.label)].append(row)
+
+    def label(self, term_id: str) -> str:
+        if term_id in self.ontology:
+            return self.ontology.label(term_id)
+        row = self.by_id.get(self.ontology.to_id(term_id))
+        return row.term.label if row and not row.barred else ""
+
+    def describe(self, term_id: str) -> str:
+        return f"{term_id} ({label})" if (label := self.label(term_id)) else term_id
+
+    def given(self, text: str) -> Resolved:
+        """A parent in a term table. There, an ID that a row wrongly claims may mean either term."""
+        row = self.by_id.get(self.ontology.to_id(text))
+        return self._row(row) if row and row.barred and not row.existing else self.resolve(text)
+
+    def resolve(self, text: str) -> Resolved:
+        term_id = self.ontology.to_id(text)
+        if term_id not in self.ontology:
+            term_id = self.ontology.alt_id_owners.get(term_id, term_id)
+        if term_id == ROOT or self.ontology.can_be_parent(term_id):
+            return Resolved(term_id)
+        if term_id in self.ontology:
+            return self._obsolete(term_id)
+        return self._row(self.by_id[term_id]) if term_id in self.by_id else self._label(text)
+
+    def _row(self, row: Row) -> Resolved:
+        if row.barred:
+            return Resolved(problem=f'names the row "{row.term.label}", but {row.barred}')
+        return Resolved(row.key)
+
+    def _obsolete(self, term_id: str) -> Resolved:
+        successors = tuple(filter(self.ontology.can_be_parent, self.ontology[term_id].replaced_by))
+        return self._problem("is obsolete", "it was replaced by", successors)
+
+    def _label(self, text: str) -> Resolved:
+        rows = self.by_label.get(same_name(text), [])[:MOST_MATCHES]
+        if len(rows) == 1:
+            return self._row(rows[0])
+        found = [term.id for term in self.finder.labelled(text)[:MOST_MATCHES]]
+        if len(found) == 1:
+            return Resolved(found[0])
+        if found or rows:
+            return self._problem("is ambiguous", "it may mean", found + [row.key for row in rows if not row.barred])
+        (matches,) = self.finder.find([NewTerm(text)])
+        live = [match.id for match in matches if match.kind != "obsolete"]
+        if matches and not live:
+            return self._obsolete(matches[0].id)
+        return self._problem("is unknown: it is in neither the ontology nor the table", "it may mean", live)
+
+    def _problem(self, problem: str, hint: str, options: Sequence[str]) -> Resolved:
+        advice = f"; {hint} {' or '.join(map(self.describe, options))}" if options else ""
+        return Resolved(problem=problem + advice, options=tuple(options))

@@ -1,0 +1,74 @@
+"""The accepted changes in KGCL: labels, definitions, synonyms and is_a edges.
+
+OAK and ROBOT's plug-in read different dialects, and OAK's text has no way to write an apostrophe or a line break.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+
+from rama_obo.identifiers import is_iri
+from rama_obo.patch import Patch
+from rama_obo.writers.annotations import SYNONYM_SCOPES, CellReader
+
+Change = dict[str, str]
+IS_A = "rdfs:subClassOf"
+_STATEMENTS = {
+    "NodeCreation": "create {kind} {about_node} {name}",
+    "NewTextDefinition": "add definition {new_value} to {about_node}",
+    "NewSynonym": "create {qualifier} synonym {new_value} for {about_node}",
+    "EdgeCreation": "create edge {subject} {predicate} {object}",
+    "EdgeDeletion": "delete edge {subject} {predicate} {object}",
+}
+_TEXTS = ("name", "new_value")
+
+
+def render_json(patch: Patch) -> str:
+    changes = ({"id": f"change{number}", **change} for number, change in enumerate(_changes(patch), 1))
+    return "[\n" + ",\n".join(json.dumps(change, ensure_ascii=False) for change in changes) + "\n]\n"
+
+
+def render_for_oak(patch: Patch) -> str | None:
+    """None where the dialect cannot hold the text exactly."""
+    changes = list(_changes(patch))
+    texts = (change[key] for change in changes for key in _TEXTS if key in change)
+    if any("'" in text or text.splitlines() != [text] for text in texts):
+        return None
+    return "".join(_statement(change, "node", lambda text: f"'{text}'") for change in changes)
+
+
+def render_for_robot(patch: Patch) -> str:
+    def quote(text: str) -> str:
+        return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
+
+    return "".join(_statement(change, "class", quote) for change in _changes(patch))
+
+
+def _statement(change: Change, kind: str, quote: Callable[[str], str]) -> str:
+    words = {
+        key: quote(text) if key in _TEXTS else f"<{text}>" if is_iri(text) else text for key, text in change.items()
+    }
+    return _STATEMENTS[change["@type"]].format(kind=kind, **words) + "\n"
+
+
+def _changes(patch: Patch) -> Iterator[Change]:
+    """Every term is created before any edge uses it."""
+    reader = CellReader(patch.ontology)
+    for term_id, term, _, _ in patch.additions:
+        if term:
+            yield {"@type": "NodeCreation", "about_node": term_id, "name": term.label}
+            if term.definition:
+                yield {"@type": "NewTextDefinition", "about_node": term_id, "new_value": term.definition}
+            for annotation, _ in reader.statements(term):
+                if scope := SYNONYM_SCOPES.get(annotation.property):
+                    yield {
+                        "@type": "NewSynonym",
+                        "about_node": term_id,
+                        "new_value": annotation.value,
+                        "qualifier": scope,
+                    }
+    edges = [(addition.id, parent.id) for addition in patch.additions for parent in addition.parents]
+    for child, parent_id in (*edges, *patch.moves):
+        yield {"@type": "EdgeCreation", "subject": child, "predicate": IS_A, "object": parent_id}
+    for child, parent_id in dict.fromkeys((child, edge.parent) for child, edge in patch.removals):
+        yield {"@type": "EdgeDeletion", "subject": child, "predicate": IS_A, "object": parent_id}

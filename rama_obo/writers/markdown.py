@@ -1,0 +1,41 @@
+"""suggestions.md: the results as one table, to paste into an issue or a pull request."""
+
+import re
+
+from rama_obo.results import Result, Suggestion
+
+ALTERNATIVES = 2
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]")
+_LIVE = re.compile(r"[@#](?=\w)")  # GitHub would notify a person, or link an issue
+
+
+def render(result: Result) -> str:
+    lines = ["| Term | Status | Accepted parent | Other candidates | Notes |", "|---|---|---|---|---|"]
+    lines += ["| " + " | ".join(map(_text, _cells(result, entry))) + " |" for entry in result]
+    lines += ["", "Figures in brackets are rama-obo's confidence that a term is a direct parent."]
+    if result.rough:
+        lines.append("They are rough: the ontology is too small to calibrate them on.")
+    return "\n".join(lines) + "\n"
+
+
+def _cells(result: Result, entry: Suggestion) -> list[str]:
+    confidence = {candidate.parent_id: f", {candidate.confidence:.2f}" for candidate in entry.candidates}
+
+    def show(parent_id: str) -> str:
+        name = "new term" if parent_id in result.new else parent_id
+        return f"{result.label(parent_id)} ({name}{confidence.get(parent_id, '')})"
+
+    others = [parent_id for parent_id in confidence if parent_id not in entry.accepted]
+    notes = [*entry.notes, *(f"{result.label(child)} ({child}) moves under it" for child in entry.moved)]
+    shown = others[: ALTERNATIVES if entry.accepted else ALTERNATIVES + 1]
+    return [
+        entry.label,
+        entry.status,
+        "; ".join(map(show, entry.accepted)),
+        "; ".join(map(show, shown)),
+        "; ".join(notes),
+    ]
+
+
+def _text(text: str) -> str:
+    return _LIVE.sub(r"\g<0>&#8203;", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))

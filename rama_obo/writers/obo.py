@@ -1,0 +1,101 @@
+"""patch.obo: stanzas to paste into an OBO file. OBO has no language tags, so they are dropped."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from rama_obo.identifiers import OBO_IN_OWL, XSD, iri_to_id
+from rama_obo.ontology import ROOT, Annotation
+from rama_obo.patch import Patch
+from rama_obo.writers.annotations import COMMENT, DEFINITION, LABEL, SYNONYM_SCOPES, XREF, CellReader, Statement
+
+# Tags that a stanza may have once. A further value becomes a property_value.
+_SINGLE = {
+    LABEL: "name",
+    DEFINITION: "def",
+    COMMENT: "comment",
+    f"{OBO_IN_OWL}created_by": "created_by",
+    f"{OBO_IN_OWL}creation_date": "creation_date",
+}
+_ORDER = ("name", "def", "comment", "synonym", "xref", "property_value", "is_a", "created_by", "creation_date")
+_CONTROLS = {"\n": "\\n", "\t": "\\t", "\r": "\\r"}
+
+
+def render(patch: Patch) -> str:
+    reader = CellReader(patch.ontology)
+    stanzas = []
+    for term_id, term, parents, _ in patch.additions:
+        lines = list(_lines(reader.statements(term))) if term else []
+        lines += [_is_a(patch, parent.id, reader.annotations(parent.cells)) for parent in parents if parent.id != ROOT]
+        lines.sort(key=lambda line: _ORDER.index(line.partition(":")[0]))
+        stanzas.append(_stanza(term_id, lines) if term else _existing(patch, term_id, lines))
+    moved: dict[str, list[str]] = {}
+    for child, parent_id in patch.moves:
+        moved.setdefault(child, []).append(_is_a(patch, parent_id))
+    for child, edge in patch.removals:
+        moved[child].append(f"! delete its line is_a: {edge.parent}")
+    stanzas += [_existing(patch, child, lines) for child, lines in moved.items()]
+    return "\n".join(stanzas)
+
+
+def _stanza(term_id: str, lines: Sequence[str]) -> str:
+    return "\n".join(["[Term]", f"id: {term_id}", *lines, ""])
+
+
+def _existing(patch: Patch, term_id: str, lines: Sequence[str]) -> str:
+    return _stanza(term_id, [f"! add to the existing stanza of {_remark(patch.label(term_id))}", *lines])
+
+
+def _is_a(patch: Patch, parent_id: str, annotations: Sequence[Annotation] = ()) -> str:
+    label = _remark(patch.label(parent_id))
+    return f"is_a: {parent_id}{_qualifiers(annotations)}{f' ! {label}' if label else ''}"
+
+
+def _lines(statements: Sequence[Statement]) -> Iterator[str]:
+    single = dict(_SINGLE)
+    for annotation, annotations in statements:
+        tag, scope = single.pop(annotation.property, ""), SYNONYM_SCOPES.get(annotation.property)
+        if tag == "def" or scope:
+            start = (
+                f"synonym: {_quoted(annotation.value)} {scope.upper()}"
+                if scope
+                else f"def: {_quoted(annotation.value)}"
+            )
+            sources = ", ".join(_xref(each.value) for each in annotations if each.property == XREF)
+            yield f"{start} [{sources}]{_qualifiers([each for each in annotations if each.property != XREF])}"
+        elif tag:
+            yield f"{tag}: {_escape(annotation.value, '!{}')}{_qualifiers(annotations)}"
+        elif annotation.property == XREF:
+            yield f"xref: {_xref(annotation.value)}{_qualifiers(annotations)}"
+        else:
+            yield f"property_value: {iri_to_id(annotation.property)} {_value(annotation)}{_qualifiers(annotations)}"
+
+
+def _value(annotation: Annotation) -> str:
+    if annotation.is_iri:
+        return iri_to_id(annotation.value)
+    return f"{_quoted(annotation.value)} {(annotation.datatype or f'{XSD}string').replace(XSD, 'xsd:')}"
+
+
+def _qualifiers(annotations: Sequence[Annotation]) -> str:
+    pairs = [f"{_key(annotation.property)}={_quoted(annotation.value)}" for annotation in annotations]
+    return f" {{{', '.join(pairs)}}}" if pairs else ""
+
+
+def _key(property_iri: str) -> str:
+    return {XREF: "xref", COMMENT: "comment"}.get(property_iri) or iri_to_id(property_iri).removeprefix(OBO_IN_OWL)
+
+
+def _xref(text: str) -> str:
+    return _escape(text.strip(), ' ,"[]!{}')
+
+
+def _quoted(text: str) -> str:
+    return '"' + _escape(text, '"') + '"'
+
+
+def _escape(text: str, special: str) -> str:
+    return re.sub(rf"[\\\n\t\r{re.escape(special)}]", lambda found: _CONTROLS.get(found[0], "\\" + found[0]), text)
+
+
+def _remark(label: str) -> str:
+    return " ".join(label.split())

@@ -1,0 +1,80 @@
+"""What the commands print: a short table, and what to do next."""
+
+import shlex
+from collections import Counter
+from pathlib import Path
+
+from rama_obo.results import Result, Suggestion
+from rama_obo.writers.folder import REPORT, REVIEW
+from rama_obo.writers.robot_command import robot_command
+
+MOST_LINES = 50
+MOST_CHARACTERS = 40
+
+
+def after_suggest(result: Result, ontology_name: str, folder: Path) -> str:
+    counts = Counter(entry.status for entry in result)
+    statuses = ", ".join(f"{counts[status]} {status}" for status in ("confident", "review", "duplicate"))
+    parts = [_table(result), _notes(result), f"{_count(len(result), 'term')}: {statuses}. See {folder / REPORT}"]
+    waiting = [entry for entry in result if not entry.accepted and entry.status != "duplicate"]
+    if waiting:
+        parts.append(
+            f"Waiting for review: {_count(len(waiting), 'term')}. Take every best parent with --accept all, or\n"
+            f"set `accept` to yes in {folder / REVIEW} and run:\n"
+            f"  {shlex.join(['rama-obo', 'patch', ontology_name, str(folder / REVIEW)])}"
+        )
+    return "\n\n".join(filter(None, [*parts, after_patch(result, folder)]))
+
+
+def after_patch(result: Result, folder: Path) -> str:
+    patch = result.patch
+    if not patch:
+        return f"Nothing is accepted, so {folder / 'patch.tsv'} is empty."
+    new = sum(addition.term is not None for addition in patch.additions)
+    changes = [f"adds {_count(new, 'term')}"]
+    if gaining := len(patch.additions) - new:
+        changes.append(f"gives {_count(gaining, 'existing term')} a parent")
+    if patch.moves:
+        changes.append(f"moves {_count(len(patch.outgrown), 'existing term')}")
+    command = "".join(f"\n  {line}" for line in robot_command(patch, folder).split("\n") if line)
+    return f"{folder / 'patch.tsv'} {', '.join(changes)}." + (f" To apply it:{command}" if command else "")
+
+
+def _table(result: Result) -> str:
+    rows = [("Term", "Best parent", "Confidence", "Status", "In patch"), *map(_row, result[:MOST_LINES])]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return "\n".join(lines + _more(len(result)))
+
+
+def _row(entry: Suggestion) -> tuple[str, ...]:
+    parent = confidence = in_patch = ""
+    if entry.candidates:
+        best = entry.candidates[0]
+        parent, confidence = _shorten(best.parent_label or best.parent_id), f"{best.confidence:.2f}"
+    if entry.accepted:
+        in_patch = "yes" if entry.candidates and best.parent_id in entry.accepted else "with the given parent"
+    return _shorten(entry.label), parent, confidence, entry.status, in_patch
+
+
+def _notes(result: Result) -> str:
+    """Terms that exist already or cannot be patched come first."""
+    noted = sorted((entry for entry in result if entry.notes), key=lambda e: (e.status != "duplicate", not e.barred))
+    lines = [_printable(f"{entry.label}: {'; '.join(entry.notes)}") for entry in noted[:MOST_LINES]]
+    return "\n".join(lines + _more(len(noted)))
+
+
+def _more(count: int) -> list[str]:
+    return [f"... and {count - MOST_LINES} more in {REVIEW}"] if count > MOST_LINES else []
+
+
+def _shorten(text: str) -> str:
+    return _printable(text if len(text) <= MOST_CHARACTERS else text[: MOST_CHARACTERS - 3] + "...")
+
+
+def _printable(text: str) -> str:
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
