@@ -76,7 +76,9 @@ function actionFor({ key, target, ctrlKey, metaKey, altKey }) {
 
 addEventListener("keydown", (event) => {
   const action = actionFor(event);
-  if (action) event.preventDefault(), action();
+  if (!action) return;
+  event.preventDefault();
+  action();
 });
 addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 addEventListener("resize", drawList);

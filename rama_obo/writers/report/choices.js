@@ -31,7 +31,8 @@ function choose(entry, accepted, moved = entry.moved) {
   const stays = (node) => offered.some(([child]) => child === node) || sameNodes(accepted, before.accepted);
   Object.assign(entry, { accepted, moved: moved.filter(stays) });
   const parentsOf = chosenParents();
-  const below = parentsOf(entry.node).find((parent) => walk(parent, parentsOf).has(entry.node));
+  const below = accepted.find((parent) => walk(parent, parentsOf).has(entry.node))
+    ?? entry.moved.find((child) => walk(entry.node, parentsOf).has(child));
   if (below !== undefined) {
     Object.assign(entry, before);
     toast(`That would close a cycle: “${nameOf(below)}” would lie both above and below “${entry.label}”.`);
@@ -45,7 +46,10 @@ function choose(entry, accepted, moved = entry.moved) {
 /** Take back the last choice, and return its entry. */
 function undo() {
   const [entry, before] = undoSteps.pop() ?? [];
-  if (entry) Object.assign(entry, before), remember();
+  if (entry) {
+    Object.assign(entry, before);
+    remember();
+  }
   return entry;
 }
 

@@ -93,7 +93,9 @@ function parentFinder() {
       found.replaceChildren(...(options.length || !input.value ? options : [el("p.aside", {}, "No term has these words.")]));
       found.scrollIntoView({ block: "nearest" });
     },
-    onkeydown: (event) => event.key === "Enter" && found.querySelector("button")?.click(),
+    onkeydown: (event) => {
+      if (event.key === "Enter") found.querySelector("button")?.click();
+    },
   });
   return el("div.finder", {}, input, found);
 }

@@ -1,0 +1,24 @@
+"""Headless Chromium, for the report's tests, its benchmark and its picture."""
+
+import os
+import shutil
+
+from selenium import webdriver
+
+PROGRAM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+DRIVER = shutil.which("chromedriver")
+FLAGS = "headless disable-gpu disable-quic disable-background-networking disable-component-update disable-sync"
+
+
+def chromium(width=1400, height=860):
+    options = webdriver.ChromeOptions()
+    options.binary_location = PROGRAM
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    for flag in FLAGS.split():
+        options.add_argument(f"--{flag}")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    browser = webdriver.Chrome(options, webdriver.ChromeService(DRIVER))
+    size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+    return browser
