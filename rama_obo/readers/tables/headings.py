@@ -10,7 +10,7 @@ from rama_obo.readers.tables.row import Row
 HEADER_WITHIN = 30  # rows that hold anything
 HEADINGS_WITHIN = 200  # cells of such a row
 
-_NEW = "(new|proposed|suggested|requested|preferred|pref|primary|candidate|ontology|rdfs|skos)*"
+_NEW = "(new|proposed|suggested|requested|preferred|pref|primary|candidate|english|ontology|rdfs|skos)*"
 _TERM = "(term|class|concept)"
 _ID = "(id|identifier|curie|iri|uri|purl|accession)"
 _PARENT = (

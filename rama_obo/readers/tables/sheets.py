@@ -23,7 +23,7 @@ OTHER_FORMAT = re.compile(
     r"""|(\[\s*)?[{\[]\s*"|%PDF|\{\\rtf|version https://git-lfs)|(.\0){4}""",
     re.IGNORECASE,
 )
-SAMPLE_LENGTH = 2**20  # characters from which the delimiter is chosen
+SAMPLE_LENGTH, SAMPLE_LINES = 2**20, 2_000  # the most from which the delimiter is chosen
 
 
 def read_rows(file: File) -> list[Row]:
@@ -100,7 +100,8 @@ def _decode(data: bytes, name: str) -> str:
 
 def _fit(text: str, delimiter: str) -> tuple[int, bool]:
     """How well a delimiter suits: by the headings that it uncovers, then by splitting every line."""
-    rows = list(islice((row for row in split_rows(text, delimiter) if row.filled), HEADER_WITHIN))
+    filled = (row for row in islice(split_rows(text, delimiter), SAMPLE_LINES) if row.filled)
+    rows = list(islice(filled, HEADER_WITHIN))
     return find_header(rows).known, all(map(_is_split, rows))
 
 
