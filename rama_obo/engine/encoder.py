@@ -37,6 +37,7 @@ class Encoder:
     def __init__(self, name: str, device: str | None = None) -> None:
         self.name = name
         self.device = choose_device(device)
+        self._tuned: dict[str, Tensor] = {}
         try:
             self.folder = _find(name)
             self.config = json.loads((self.folder / "config.json").read_bytes())
@@ -54,7 +55,15 @@ class Encoder:
                 for offset in range(0, size, max(size // 256, 4096)):
                     file.seek(offset)
                     digest.update(file.read(4096))
+        for name in sorted(self._tuned):
+            digest.update(self._tuned[name].flatten()[:4096].cpu().numpy().tobytes())
         return digest.hexdigest()[:24]
+
+    def with_weights(self, weights: dict[str, Tensor]) -> "Encoder":
+        """The same encoder after tuning."""
+        tuned = Encoder(self.name, str(self.device))
+        tuned._tuned = weights
+        return tuned
 
     def tokenize(self, texts: Sequence[Text]) -> Tokens:
         encoded = self.tokenizer.encode_batch_fast([text if text[1] else text[0] for text in texts])
@@ -65,8 +74,9 @@ class Encoder:
         return Tokens(*torch.from_numpy(table))
 
     def spans(self, text: Text) -> list[tuple[int, int]]:
-        """Where each token of `tokenize` stands in the label or the definition."""
-        return self.tokenizer.encode(text[0], text[1] or None).offsets
+        """Where the tokens of the definition stand in it, or those of the label if there is no definition."""
+        encoded = self.tokenizer.encode(text[0], text[1] or None)
+        return [span for span, part in zip(encoded.offsets, encoded.sequence_ids, strict=True) if part == bool(text[1])]
 
     def batches(self, texts: Sequence[Text]) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
         """Encode texts of like length together: their numbers [n], states [n, tokens, width] and parts [n, tokens]."""
@@ -108,6 +118,8 @@ class Encoder:
             model = AutoModel.from_pretrained(self.folder, use_safetensors=True, dtype=torch.float32)
         except Exception as error:
             raise self._unavailable(error) from error
+        if self._tuned:
+            model.load_state_dict(self._tuned)
         return TransformersModel(model).to(self.device)
 
     @cached_property
@@ -115,7 +127,7 @@ class Encoder:
         dtype = fast_dtype(self.device)
         if (path := self.folder / "model.safetensors").exists():
             try:
-                weights = load_file(path)
+                weights = self._tuned or load_file(path)
             except Exception as error:
                 raise self._unavailable(error) from error
             if is_plain_bert(self.config, weights):

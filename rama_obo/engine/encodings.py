@@ -31,30 +31,46 @@ class Shard(NamedTuple):
 
 
 class Encodings:
-    """A pooled vector and token states for each of a set of texts."""
+    """A pooled vector and token states for each of a set of texts, numbered on from those of `base`."""
 
-    def __init__(self, texts: dict[int, Text], shards: Sequence[Shard]) -> None:
+    def __init__(self, texts: dict[int, Text], shards: Sequence[Shard], base: "Encodings | None" = None) -> None:
+        self._base, self._first = base, len(base.texts) if base else 0
         self._all = Shard(*map(torch.cat, zip(*shards, strict=True)))
         self._starts = self._all.lengths.cumsum(0) - self._all.lengths
-        self._rows = {texts[key]: row for row, key in enumerate(self._all.keys.tolist())}
+        # Numbered in the order asked for, and not as the cache happens to hold them.
+        stored = {key: row for row, key in enumerate(self._all.keys.tolist())}
+        self._stored = torch.tensor([stored[key] for key in texts])
+        self.texts = list(texts.values())
+        self._numbers = {text: number for number, text in enumerate(self.texts, self._first)}
 
-    def rows(self, texts: Iterable[Text]) -> Tensor:
-        return torch.tensor([self._rows[text] for text in texts], dtype=torch.long)
+    def numbers(self, texts: Iterable[Text]) -> Tensor:
+        return torch.tensor([self._numbers[text] for text in texts], dtype=torch.long)
 
-    def vectors(self, rows: Tensor) -> Tensor:
-        return self._all.vectors[rows].float()
+    def vectors(self, numbers: Tensor) -> Tensor:
+        """[numbers, encoder width], for texts of its own."""
+        return self._all.vectors[self._stored[numbers - self._first]].float()
 
-    def states(self, rows: Tensor) -> tuple[Tensor, Tensor]:
-        """Padded token states [rows, MAX_TOKENS, width], and what each token is part of [rows, MAX_TOKENS]."""
+    def states(self, numbers: Tensor) -> tuple[Tensor, Tensor]:
+        """For ascending numbers: padded token states [n, tokens, width], and what each token is part of [n, tokens]."""
+        numbers = numbers.cpu()
+        rows = self._stored[numbers[numbers >= self._first] - self._first]
         places = torch.arange(MAX_TOKENS)
         present = places < self._all.lengths[rows, None]
         tokens = (self._starts[rows, None] + places) * present
-        return torch.nn.functional.embedding(tokens, self._all.states), self._all.parts[tokens] * present
+        states, parts = torch.nn.functional.embedding(tokens, self._all.states), self._all.parts[tokens] * present
+        if self._base:
+            earlier_states, earlier_parts = self._base.states(numbers[numbers < self._first])
+            return torch.cat([earlier_states, states]), torch.cat([earlier_parts, parts])
+        return states, parts
 
 
-def encode(encoder: Encoder, texts: Iterable[Text], state_width: int, *, cached: bool) -> Encodings:
-    """Encode at least one text. Token states are narrowed to `state_width`, unless that is 0."""
-    wanted = {_key(text): text for text in texts}
+def encode(encoder: Encoder, texts: Iterable[Text], state_width: int, beside: Encodings | None = None) -> Encodings:
+    """Encode at least one text. Token states are narrowed to `state_width`, unless that is 0.
+
+    Texts encoded `beside` an ontology's are new terms, which are asked about once and so stay out of the cache.
+    """
+    cached = beside is None
+    wanted = {content_key("\0".join(text)): text for text in dict.fromkeys(texts)}
     missing = dict(wanted)
     group = f"{encoder.fingerprint}.{state_width}.{LAYOUT}"
     shards = []
@@ -68,12 +84,11 @@ def encode(encoder: Encoder, texts: Iterable[Text], state_width: int, *, cached:
         shards.append(_encode(encoder, {key: missing[key] for key in keys[start : start + TEXTS_A_SHARD]}, state_width))
         if cached:
             cache.put("encodings", group, safetensors.torch.save(shards[-1]._asdict()))
-    return Encodings(wanted, shards)
+    return Encodings(wanted, shards, beside)
 
 
-def _key(text: Text) -> int:
-    content = "\0".join(text).encode(errors="replace")
-    return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest(), "big", signed=True)
+def content_key(content: str) -> int:
+    return int.from_bytes(hashlib.blake2b(content.encode(errors="replace"), digest_size=8).digest(), "big", signed=True)
 
 
 def _read(path: Path, wanted: dict[int, Text]) -> Shard | None:

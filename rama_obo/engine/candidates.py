@@ -1,0 +1,40 @@
+"""What retrieval hands to the networks."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+
+class Candidates(NamedTuple):
+    """K candidates for each of Q queries. Slot 0 is the root; nodes past the graph's are rows of the batch.
+
+    A position is a candidate with a way: 0 as the parent of a leaf, 1 + n as the child of its n-th ancestor.
+    """
+
+    nodes: Tensor  # [Q, K]
+    real: Tensor  # [Q, K], false for the filling where there are too few terms
+    evidence: Tensor  # [Q, K, features], float16
+    prior: Tensor  # [Q, K], the retrieval score as a parent
+    above: Tensor  # [Q, K, reach], slots of each candidate's nearest ancestors, or K
+    steps: Tensor  # [Q, K, reach], from the candidate up to them
+    query: Tensor  # [Q], numbers of encoded texts, as are the next two
+    texts: Tensor  # [Q, K]
+    siblings: Tensor  # [Q, K, 2], the candidate's children most and least like the query
+
+    def take(self, rows: Tensor, device: torch.device | None = None) -> "Candidates":
+        return Candidates(*(column.index_select(0, rows.to(column.device)).to(device) for column in self))
+
+    def valid_positions(self) -> Tensor:
+        """[Q, K, 1 + reach]"""
+        return functional.pad(self.above < self.real.shape[1], (1, 0), value=True) & self.real[..., None]
+
+    def of_ancestors(self, values: Tensor) -> Tensor:
+        """The `values` [Q, K] of each candidate's ancestors [Q, K, reach], zero where there is none."""
+        return functional.pad(values, (0, 1)).gather(1, self.above.flatten(1)).view_as(self.above)
+
+    def at_ancestors(self, values: Tensor, reduce: str = "sum", start: Tensor | None = None) -> Tensor:
+        """`values` [Q, K, reach] gathered at the ancestors that they are meant for [Q, K]."""
+        totals = functional.pad(values.new_zeros(self.real.shape) if start is None else start, (0, 1))
+        return totals.scatter_reduce(1, self.above.flatten(1), values.flatten(1), reduce)[:, :-1]

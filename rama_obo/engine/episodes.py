@@ -1,0 +1,116 @@
+"""Self-supervision: hide terms of the ontology, so that they can be placed again."""
+
+import random
+from collections.abc import Iterator
+from itertools import cycle
+from typing import NamedTuple
+
+from rama_obo.engine.catalog import Catalog
+from rama_obo.engine.graph import ROOT, Graph
+from rama_obo.engine.texts import Wording
+
+HIDDEN_SHARE = 0.1
+MAX_HIDDEN = 1000
+MAX_FAMILY = 40
+
+
+class Episode(NamedTuple):
+    graph: Graph
+    queries: list[int]  # hidden terms
+    wordings: list[Wording]  # as each is asked for
+    independent: bool
+    parents: list[list[int]]  # the right ones; query i, as a row of the batch, has the number len(graph) + i
+    children: list[list[int]]
+
+
+# Whether terms are placed independently, and the share of them that comes without a definition.
+SCHEDULE = (
+    (True, 0),
+    (False, 0),
+    (False, 1),
+    (True, 0),
+    (False, 0),
+    (False, 1),
+    (True, 0),
+    (True, 1),
+    (False, 0),
+    (False, 0.5),
+)
+
+
+def episode_size(catalog: Catalog) -> int:
+    return min(MAX_HIDDEN, max(2, round(len(catalog) * HIDDEN_SHARE)))
+
+
+def episodes(catalog: Catalog, seed: int, *, growth: bool) -> Iterator[Episode]:
+    """Without end: scattered terms placed alone, as in the papers, and with `growth`, batches like real ones too."""
+    chance = random.Random(seed)
+    terms = [node for node, term in enumerate(catalog.terms) if term.label]
+    size = min(episode_size(catalog), len(terms))
+    scattered = _folds(terms, size, chance)
+    recent = sorted(
+        (node for node in terms if catalog.terms[node].created), key=lambda node: catalog.terms[node].created
+    )
+    recent = recent[-3 * size :] if len(recent) >= size else []
+    for independent, bare in cycle(SCHEDULE if growth else SCHEDULE[:1]):
+        hidden = next(scattered) if independent else _growth(catalog, terms, recent, size, chance)
+        yield episode(catalog, hidden, [chance.random() < bare for _ in hidden], independent)
+
+
+def episode(catalog: Catalog, hidden: list[int], bare: list[bool], independent: bool) -> Episode:
+    graph = Graph(catalog.parents, hidden)
+    wordings = [
+        catalog.wordings[node].bare() if cut else catalog.wordings[node] for node, cut in zip(hidden, bare, strict=True)
+    ]
+    if independent:
+        parents = [graph.visible_parents(node) for node in hidden]
+    else:
+        rows = {node: len(graph) + row for row, node in enumerate(hidden)}
+        parents = [[rows.get(parent, parent) for parent in catalog.parents[node]] for node in hidden]
+    if independent:
+        children = [graph.nearest_visible(node, catalog.children) for node in hidden]
+    else:
+        children = [[child for child in catalog.children[node] if child not in graph.hidden] for node in hidden]
+    return Episode(graph, hidden, wordings, independent, parents, children)
+
+
+def _folds(terms: list[int], size: int, chance: random.Random) -> Iterator[list[int]]:
+    """Every term once, then again in another order."""
+    while True:
+        order = chance.sample(terms, len(terms))
+        yield from (order[start : start + size] for start in range(0, len(order) - size + 1, size))
+
+
+def _growth(catalog: Catalog, terms: list[int], recent: list[int], size: int, chance: random.Random) -> list[int]:
+    """Single leaves, runs of siblings and whole families, starting from recent terms where the file dates them."""
+    hidden: dict[int, None] = {}
+    for _ in range(size * 4):
+        node = chance.choice(recent if recent and chance.random() < 0.3 else terms)
+        kind = chance.random()
+        if kind < 0.2:
+            node = chance.choice(catalog.parents[node])
+        family = _family(catalog, node)
+        if node == ROOT or (kind > 0.25 and len(family) > 1 and chance.random() < 0.3):
+            continue
+        if len(family) > min(MAX_FAMILY, size // 2):
+            # Too large to be new as a whole: a run of its children is new, and now and then the term above them.
+            leaves = [child for child in catalog.children[node][:2000] if not catalog.children[child]]
+            family = chance.sample(leaves, min(len(leaves), chance.randint(1, 4))) + [node] * (chance.random() < 0.03)
+        elif chance.random() < 0.25:
+            family = [
+                node,
+                *(member for member in family[1:] if not catalog.children[member] and chance.random() < 0.6),
+            ]
+        hidden |= dict.fromkeys(member for member in family if catalog.terms[member].label)
+        if len(hidden) >= size:
+            break
+    return list(hidden) or terms[:1]
+
+
+def _family(catalog: Catalog, node: int) -> list[int]:
+    """A term and its descendants, listed no further than is needed to see that they are too many."""
+    family = [node]
+    for member in family:
+        if len(family) <= MAX_FAMILY:
+            family.extend(child for child in catalog.children[member][: MAX_FAMILY + 1] if child not in family)
+    return family

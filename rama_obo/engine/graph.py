@@ -1,0 +1,85 @@
+"""The is_a graph over numbered terms, with some of them hidden."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+
+import torch
+from torch import Tensor
+
+from rama_obo.engine.ragged import Ragged
+
+ROOT = 0  # the pseudo root's number
+NOBODY = -1  # the pseudo leaf, or a missing sibling
+
+
+class Graph:
+    """Children of a hidden term hang from its nearest visible ancestors, as if it had never been added."""
+
+    def __init__(self, parents: Sequence[Sequence[int]], hidden: Collection[int] = ()) -> None:
+        self._original = parents
+        self.hidden = frozenset(hidden)
+        self.parents = [
+            () if node in self.hidden else own if self.hidden.isdisjoint(own) else self._bridged(node)
+            for node, own in enumerate(parents)
+        ]
+        self.up = Ragged.of(self.parents)
+        self.down = Ragged.grouped(self.up.values, self.up.owners, len(parents))
+        self.visible = torch.ones(len(parents), dtype=torch.bool)
+        self.visible[list(self.hidden)] = False
+
+    def __len__(self) -> int:
+        return len(self.parents)
+
+    def visible_parents(self, node: int) -> list[int]:
+        """The nearest visible ancestors in the whole graph."""
+        return self.nearest_visible(node, self._original) or [ROOT]
+
+    def nearest_visible(self, node: int, links: Sequence[Sequence[int]]) -> list[int]:
+        reached, seen = [node], {node}
+        for current in reached:
+            if current == node or current in self.hidden:
+                reached.extend(new := [other for other in links[current] if other not in seen])
+                seen.update(new)
+        return [other for other in reached[1:] if other not in self.hidden]
+
+    def _bridged(self, node: int) -> list[int]:
+        """A bridge is left out where another parent already leads to its end."""
+        found = self.visible_parents(node)
+        if len(found) == 1:
+            return found
+        implied = {ROOT}.union(*(ancestors(parent, self._original, 64) for parent in found))
+        return [parent for parent in found if parent in self._original[node] or parent not in implied] or found
+
+    def nearest_ancestors(self, nodes: Tensor, limit: int) -> tuple[Tensor, Tensor]:
+        """The nearest ancestors of each node, and the steps up to them; both [*nodes, limit], padded with NOBODY."""
+        distinct, inverse = nodes.unique(return_inverse=True)
+        rows = [ancestors(node, self.parents, limit) for node in distinct.tolist()]
+        found = Ragged.of([list(row) for row in rows])
+        table = torch.full((2, len(rows), limit), NOBODY)
+        table[0, found.owners, found.places] = found.values
+        table[1, found.owners, found.places] = Ragged.of([list(row.values()) for row in rows]).values
+        return table[0][inverse], table[1][inverse]
+
+    @cached_property
+    def depths(self) -> Tensor:
+        """Steps down from the root, counted no further than any real ontology goes."""
+        depths = torch.full((len(self),), 20)
+        level = torch.tensor([ROOT])
+        for depth in range(20):
+            depths[level] = depth
+            level = self.down.take(level).values.unique()
+            level = level[depths[level] == 20]
+        return depths
+
+
+def ancestors(node: int, parents: Sequence[Sequence[int]], limit: int) -> dict[int, int]:
+    """Up to `limit` ancestors, nearest first, each with the steps up to it."""
+    steps = {node: 0}
+    queue = [node]
+    for current in queue:
+        for parent in parents[current]:
+            if parent not in steps and len(queue) <= limit:
+                steps[parent] = steps[current] + 1
+                queue.append(parent)
+    del steps[node]
+    return steps

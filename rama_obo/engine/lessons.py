@@ -1,0 +1,95 @@
+"""Training data: hidden terms with their candidates and the right answers."""
+
+import random
+import zlib
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from rama_obo import progress
+from rama_obo.engine.calibration import kind_of
+from rama_obo.engine.candidates import Candidates
+from rama_obo.engine.catalog import Catalog
+from rama_obo.engine.episodes import Episode, episode_size, episodes
+from rama_obo.engine.evidence import Scene
+from rama_obo.engine.ragged import Ragged
+from rama_obo.engine.settings import Settings
+from rama_obo.engine.texts import Texts
+
+CANDIDATES = 48
+MOST_EPISODES = 40
+HELD_OUT = 8  # one term in this many is kept for validation and calibration
+
+
+class Lessons(NamedTuple):
+    candidates: Candidates
+    parents: Tensor  # [Q, K], whether each candidate is a right parent
+    children: Tensor  # [Q, K]
+    is_leaf: Tensor  # [Q]
+    kind: Tensor  # [Q], as calibration tells queries apart
+    term: Tensor  # [Q]
+
+    def take(self, rows: Tensor, device: torch.device | None = None) -> "Lessons":
+        return Lessons(self.candidates.take(rows, device), *(column[rows].to(device) for column in self[1:]))
+
+    def right_positions(self) -> Tensor:
+        """[Q, K, 1 + reach]"""
+        under_parent = self.candidates.of_ancestors(self.parents.float()) > 0
+        return torch.cat(
+            [(self.parents & self.is_leaf[:, None])[..., None], under_parent & self.children[..., None]], 2
+        )
+
+
+def prepare(catalog: Catalog, texts: Texts, settings: Settings) -> tuple[Lessons, Tensor]:
+    """Lessons, and which of them [Q] are held out. A held-out term is never a query in training."""
+    count = min(MOST_EPISODES, -(-settings.queries // episode_size(catalog)))
+    chosen = islice(episodes(catalog, settings.seed, growth=settings.evidence), count)
+    parts = [
+        part for episode in progress.track(chosen, "Hiding terms", count) for part in _lessons(episode, texts, settings)
+    ]
+    candidates, *answers = zip(*parts, strict=True)
+    lessons = Lessons(Candidates(*map(torch.cat, zip(*candidates, strict=True))), *map(torch.cat, answers))
+    held_out = torch.tensor([zlib.crc32(term.id.encode(errors="replace")) % HELD_OUT == 0 for term in catalog.terms])
+    return lessons, held_out[lessons.term]
+
+
+def _lessons(episode: Episode, texts: Texts, settings: Settings) -> list[Lessons]:
+    queries = Texts(episode.wordings, texts.encodings, texts)
+    parents, children = Ragged.of(episode.parents), Ragged.of(episode.children)
+    kinds, terms = kind_of(queries.defined, episode.independent), torch.tensor(episode.queries)
+    forced = () if settings.evidence else _right_and_random(episode)
+    found = Scene(texts, episode.graph).candidates(
+        queries, CANDIDATES, min(settings.reach, 8), independent=episode.independent, forced=forced
+    )
+    return [
+        Lessons(
+            candidates,
+            _among(candidates, parents.take(rows)),
+            _among(candidates, children.take(rows)),
+            children.lengths[rows] == 0,
+            kinds[rows],
+            terms[rows],
+        )
+        for rows, candidates in found
+    ]
+
+
+def _right_and_random(episode: Episode) -> list[Sequence[int]]:
+    """A network that ranks every position must meet the right one, and far-off ones as well as the query's neighbours."""
+    chance = random.Random(episode.queries[0])
+    visible = episode.graph.visible.nonzero()[:, 0].tolist()
+    forced: list[Sequence[int]] = []
+    for parents, children in zip(episode.parents, episode.children, strict=True):
+        far = chance.choices(visible, k=10)
+        forced.append(
+            [*parents[:3], *children[:3], *far, *(up for node in far for up in episode.graph.parents[node][:1])]
+        )
+    return forced
+
+
+def _among(candidates: Candidates, right: Ragged) -> Tensor:
+    rows = torch.arange(len(right))[:, None]
+    return torch.isin(rows << 32 | candidates.nodes, right.owners << 32 | right.values) & candidates.real

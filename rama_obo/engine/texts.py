@@ -1,0 +1,106 @@
+"""Everything that the engine reads from a list of terms, as tensors."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from rama_obo.engine.bags import Bags, trigrams
+from rama_obo.engine.encoder import Text
+from rama_obo.engine.encodings import Encodings
+from rama_obo.engine.mentions import Names
+from rama_obo.engine.ragged import Ragged
+from rama_obo.engine.words import body_of, genus_of, words
+
+MAX_SYNONYMS = 12
+OPENING_WORDS = 6
+_BRACKETED = re.compile(r" ?\([^()]*\)")
+
+
+class Wording(NamedTuple):
+    """A term's text, taken apart."""
+
+    label: str
+    definition: str
+    genus: str
+    names: list[list[int]]  # words of the label, then of each synonym
+    body: list[int]
+
+    @classmethod
+    def of(cls, label: str, definition: str = "", synonyms: Sequence[str] = ()) -> "Wording":
+        label, definition = label.replace("_", " "), definition.strip()
+        body = body_of(label, definition) if definition else ""
+        others = [_BRACKETED.sub("", label)] if "(" in label else []
+        names = [words(name) for name in (label, *others, *synonyms[:MAX_SYNONYMS])]
+        names[1:] = [name for name in names[1:] if name != names[0]]
+        return cls(label, definition, genus_of(body), names, words(body))
+
+    def bare(self) -> "Wording":
+        """As a request with a label alone would have it."""
+        return Wording(self.label, "", "", self.names[:1], [])
+
+    def to_encode(self) -> tuple[Text, Text, Text]:
+        return (self.label, self.definition), (self.label, ""), (self.genus or self.label, "")
+
+
+def texts_to_encode(wordings: Sequence[Wording]) -> Iterator[Text]:
+    return (text for wording in wordings for text in wording.to_encode())
+
+
+class Texts:
+    """Vectors, word sequences and bags of terms. Bags are weighted by rarity in `reference`, or else among these."""
+
+    def __init__(self, wordings: Sequence[Wording], encodings: Encodings, reference: "Texts | None" = None) -> None:
+        self.wordings, self.encodings = wordings, encodings
+        whole, label, genus = encodings.numbers(texts_to_encode(wordings)).view(-1, 3).T
+        self.rows = whole
+        self.defined = torch.tensor([bool(wording.definition) for wording in wordings])
+        self.vectors = {
+            "whole": encodings.vectors(whole),
+            "label": encodings.vectors(label),
+            "genus": encodings.vectors(genus) * self.defined[:, None],
+        }
+
+        self.labels = Ragged.of([wording.names[0] for wording in wordings])
+        self.bodies = Ragged.of([wording.body for wording in wordings])
+        self.genus_lengths = torch.tensor([len(words(wording.genus)) for wording in wordings])
+        self.names = Names(Ragged.of([name for wording in wordings for name in wording.names]))
+        name_counts = torch.tensor([len(wording.names) for wording in wordings])
+        self.name_owners = Ragged(torch.empty(int(name_counts.sum())), name_counts)
+
+        self.sets = {
+            "words": Bags.of(Ragged.of([sum(wording.names, wording.body) for wording in wordings])),
+            "label": Bags.of(self.labels),
+            "opening": Bags.of(Ragged.of([wording.body[:OPENING_WORDS] for wording in wordings])),
+            "spelling": Bags.of(trigrams([wording.label for wording in wordings])),
+            # The first word and the last, marked as such: families are often named by one of them.
+            "ends": Bags.of(Ragged.of([_ends(wording.names[0]) for wording in wordings])),
+        }
+        self.rarity: dict[str, Tensor] = (
+            reference.rarity
+            if reference
+            else {kind: ((len(self) + 2) / (bags.counts() + 1)).log() for kind, bags in self.sets.items()}
+        )
+        self.bags = {kind: bags.weighted(self.rarity[kind]).normalized(2) for kind, bags in self.sets.items()}
+        self.label_shares = self.sets["label"].weighted(self.rarity["words"]).normalized(1)
+        self.shapes = torch.tensor([_shape(wording) for wording in wordings], dtype=torch.float32)
+
+    def __len__(self) -> int:
+        return len(self.wordings)
+
+
+def _ends(label: list[int]) -> list[int]:
+    return [label[0] + 1, label[-1] + 2] if label else []
+
+
+def _shape(wording: Wording) -> tuple[float, ...]:
+    label = wording.label
+    return (
+        bool(wording.definition),
+        len(wording.names[0]) ** 0.5,
+        label.count(" ") ** 0.5,
+        label[-1:].isdigit(),
+        label.islower(),
+    )

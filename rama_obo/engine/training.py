@@ -1,0 +1,142 @@
+"""Training a model on one ontology."""
+
+import contextlib
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from rama_obo.engine.catalog import Catalog
+from rama_obo.engine.devices import batch_scale, mixed_precision
+from rama_obo.engine.encoder import PADDING, Encoder
+from rama_obo.engine.lessons import Lessons, prepare
+from rama_obo.engine.losses import paper_loss, placement_loss, ranking_loss, sample_positions
+from rama_obo.engine.model import Model
+from rama_obo.engine.optimization import Course, optimize
+from rama_obo.engine.rama import Reader
+from rama_obo.engine.settings import Settings
+from rama_obo.engine.texts import Texts
+from rama_obo.engine.weigher import Weigher
+
+RAMA_SHARE = 0.6  # of the lessons in each of RAMA's epochs, where evidence has settled the easy ones
+MOST_VALIDATION = 2000
+
+
+def train_model(
+    catalog: Catalog, texts: Texts, encoder: Encoder, settings: Settings, checkpoints: Path | None = None
+) -> tuple[Model, dict[str, Tensor]]:
+    """The model, and the encoder's new weights if it was tuned. Checkpoints are files that begin with `checkpoints`."""
+    with torch.random.fork_rng([encoder.device] if encoder.device.type == "cuda" else []), torch.enable_grad():
+        return _Trainer(catalog, texts, encoder, settings, checkpoints).run()
+
+
+class _Trainer:
+    def __init__(
+        self, catalog: Catalog, texts: Texts, encoder: Encoder, settings: Settings, checkpoints: Path | None
+    ) -> None:
+        self.settings, self.checkpoints, self.device = settings, checkpoints, encoder.device
+        self.lessons, held_out = prepare(catalog, texts, settings)
+        self.training, self.validation = (~held_out).nonzero()[:, 0], held_out.nonzero()[:MOST_VALIDATION, 0]
+        torch.manual_seed(settings.seed)
+        self.model = Model(settings, encoder.width, self.lessons.candidates.evidence.shape[2]).to(self.device).eval()
+        self.tuned = encoder.module() if settings.tune_encoder else None
+        self.read = _live_reader(encoder, self.tuned, texts) if self.tuned else texts.encodings.states
+
+    def run(self) -> tuple[Model, dict[str, Tensor]]:
+        if len(self.training):
+            if self.model.weigher:
+                self._train_weigher(self.model.weigher)
+            self._train_rama()
+        if len(self.validation):
+            self._calibrate()
+        return self.model, self.tuned.model.state_dict() if self.tuned else {}
+
+    def _train_weigher(self, weigher: Weigher) -> None:
+        def loss(rows: Tensor) -> Tensor:
+            lessons = self.lessons.take(rows, self.device)
+            logits, first_guess, _ = weigher(lessons.candidates)
+            return placement_loss(logits, lessons) + 0.3 * ranking_loss(first_guess, lessons.parents).mean()
+
+        sample = self.lessons.candidates.take(self.training[:: len(self.training) // 1000 + 1], self.device)
+        weigher.standardize(sample.evidence[sample.real])
+        size = len(self.training)
+        draw = self._drawing(torch.ones(size), size)
+        self._optimize(
+            weigher,
+            Course("Evidence", self.settings.evidence_epochs, 6e-3, 0.05, 64, size, draw, loss, self.validation),
+        )
+
+    def _train_rama(self) -> None:
+        settings = self.settings
+
+        def loss(rows: Tensor) -> Tensor:
+            lessons = self.lessons.take(rows, self.device)
+            with self._precision():
+                if settings.evidence:
+                    return placement_loss(self.model(self.read, lessons.candidates).logits, lessons)
+                chosen = sample_positions(lessons, settings.negatives)
+                return paper_loss(self.model.fit(self.read, lessons.candidates, chosen)[0], chosen, lessons)
+
+        if self.model.weigher:
+            weights, size = self._doubts(self.model.weigher), max(1, int(len(self.training) * RAMA_SHARE))
+        else:
+            weights, size = torch.ones(len(self.training)), len(self.lessons.term[self.training].unique())
+        module = nn.ModuleList([self.model.rama, *([self.tuned] if self.tuned else [])])
+        batch_size = min(settings.batch_size * batch_scale(self.device), max(settings.batch_size, size // 25))
+        course = Course(
+            "RAMA",
+            settings.epochs,
+            settings.learning_rate,
+            0.01,
+            batch_size,
+            size,
+            self._drawing(weights, size),
+            loss,
+            self.validation,
+        )
+        self._optimize(module, course)
+
+    def _precision(self) -> contextlib.AbstractContextManager[object]:
+        """On a CPU, only an encoder is large enough to gain by mixed precision."""
+        return mixed_precision(self.device) if self.tuned or self.device.type == "cuda" else contextlib.nullcontext()
+
+    @torch.no_grad()
+    def _doubts(self, weigher: Weigher) -> Tensor:
+        """How unsure the evidence leaves each training query."""
+        logits = (
+            weigher(self.lessons.candidates.take(rows, self.device))[0].parent for rows in self.training.split(256)
+        )
+        return 1.02 - torch.cat([parent.amax(1) for parent in logits]).sigmoid().cpu()
+
+    def _drawing(self, weights: Tensor, size: int) -> Callable[[], Tensor]:
+        return lambda: self.training[torch.multinomial(weights, size)[torch.randperm(size)]]
+
+    def _optimize(self, module: nn.Module, course: Course) -> None:
+        checkpoint = self.checkpoints and self.checkpoints.with_name(
+            f"{self.checkpoints.name}.{course.name}.safetensors"
+        )
+        optimize(module, course, self.settings.seed, checkpoint)
+
+    @torch.no_grad()
+    def _calibrate(self) -> None:
+        lessons: Lessons = self.lessons.take(self.validation, self.device)
+        if not self.settings.evidence:  # every position is read, so each term once is enough
+            lessons = lessons.take(torch.arange(len(lessons.term.unique())))
+        with self._precision():
+            batches = torch.arange(len(lessons.term)).split(128)
+            logits = torch.cat([self.model(self.read, lessons.candidates.take(rows)).logits.parent for rows in batches])
+        self.model.calibration.fit(logits, lessons.parents, lessons.kind, len(lessons.term.unique()))
+
+
+def _live_reader(encoder: Encoder, tuned: nn.Module, texts: Texts) -> Reader:
+    """Token states from the encoder that is being tuned."""
+    tokens = encoder.tokenize(texts.encodings.texts)
+
+    def read(numbers: Tensor) -> tuple[Tensor, Tensor]:
+        numbers = numbers.cpu()
+        longest = int((tokens.parts[numbers] != PADDING).sum(1).max())
+        ids, segments, parts = (column[numbers, :longest].to(encoder.device) for column in tokens)
+        return tuned(ids, segments, parts != PADDING), parts
+
+    return read

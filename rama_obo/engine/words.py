@@ -1,0 +1,48 @@
+"""Words of labels and definitions, and the phrase in which a definition names its genus."""
+
+import re
+import unicodedata
+import zlib
+from functools import lru_cache
+
+MAX_CHARACTERS = 600  # what a definition says later is seldom about its parent
+
+# Letters and digits part, so that "OXA-48" and "OXA48" agree. Each Chinese or Japanese character is a word.
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+|\d+")
+_ACCENT = re.compile(r"[\u0300-\u036f]")
+_CLAUSE = r"that|which|who|whose|where|wherein|whereby|when"
+_SUBJECT = re.compile(rf"((?:(?!\b(?:{_CLAUSE})\b|[.;] ).){{1,120}}?) (?:is|are|refers to|means) ", re.I)
+_FILLER = re.compile(r"\W*(?:(?:an?|the|any|to|one of|(?:type|kind|form|subtype|sort|variety) of) )*", re.I)
+_GENUS_END = re.compile(
+    rf"[,;:.](?: |$)| \(| (?:{_CLAUSE}|in|into|with|within|without|for|from|by|to|on|at|as|during|through|has|is"
+    r"|has_\w+|\w+_(?:in|by|from|to|of)|\w+(?:ed|ing) (?:by|in|to|from|with|as|for|of|on|at|an?|the|primarily))\b",
+    re.I,
+)
+
+
+def words(text: str) -> list[int]:
+    """A hash for each word, blind to case, accents and plurals."""
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
+    return list(map(_hash, _WORD.findall(text.casefold())))
+
+
+def body_of(label: str, definition: str) -> str:
+    """A definition from its genus on: "A tarn is a small lake that..." gives "small lake that..."."""
+    definition = definition[:MAX_CHARACTERS]
+    subject = _SUBJECT.match(definition)
+    if subject and not set(words(subject[1])).isdisjoint(words(label)):
+        definition = definition[subject.end() :]
+    return _FILLER.sub("", definition, count=1)
+
+
+def genus_of(body: str) -> str:
+    """The noun phrase that opens a definition's body, in at most ten words."""
+    return " ".join(_GENUS_END.split(body, maxsplit=1)[0].split()[:10])
+
+
+@lru_cache(maxsize=1 << 17)
+def _hash(word: str) -> int:
+    if len(word) > 3 and not word.endswith(("ss", "us", "is")):
+        word = word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
+    return zlib.crc32(word.encode(errors="replace"))
