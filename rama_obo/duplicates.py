@@ -14,7 +14,7 @@ from rama_obo.ontology import Ontology, Term
 
 Kind = Literal["label", "synonym", "obsolete", "spelling", "row"]
 MOST_MATCHES = 5  # a term; this also keeps many terms of one name from costing quadratic time
-TYPO_LENGTHS = range(5, 40)  # shorter words are one letter from too many others
+TYPO_LENGTHS = range(6, 40)  # shorter words are one letter from too many others
 
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)*|[+']")
 _PLAIN_WORD = re.compile(r"\b[A-Za-z][a-z]+\b")  # symbols such as vanXY and XVII have no typos to find
@@ -114,6 +114,10 @@ class DuplicateFinder:
         """The live terms with this label."""
         return self._labels.get(same_name(label), ())
 
+    def defined_as(self, definition: str) -> Term | None:
+        """A live term with exactly this definition."""
+        return self._definitions.get(definition)
+
     def find(self, terms: Sequence[Term | NewTerm]) -> list[tuple[Match, ...]]:
         """For each term, what it matches in the ontology and among the others, closest first; never its own ID."""
         rows = _index(terms)
@@ -166,6 +170,10 @@ class DuplicateFinder:
             if term.label:
                 labels[same_name(term.label)].append(term)
         return labels
+
+    @cached_property
+    def _definitions(self) -> dict[str, Term]:
+        return {term.definition: term for term in self.ontology.live if term.definition}
 
     @cached_property
     def _names(self) -> dict[str, list[_Name]]:

@@ -118,6 +118,10 @@ class _Review:
         if row.barred:
             raise line.error(f"cannot be accepted: {row.barred}; correct the term table and run `suggest` again")
         if line.label and cell(line.label) != cell(row.term.label):
+            if self.names.by_label.get(same_name(line.label), [row])[0].term.label != row.term.label:
+                raise line.error(
+                    f"{line.id} is {row.term.label!r}: the file is of another run, or its rows are mixed up"
+                )
             warn(f"{line.where}: the label stays {row.term.label!r}; to make it {line.label!r}, edit the term table")
         return row.key
 

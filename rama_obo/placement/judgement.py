@@ -116,7 +116,7 @@ class Judge:
     def _comparison(self, best: Candidate, adjective: str, parents: Sequence[str]) -> str:
         describe = self.batch.names.describe
         broader = [parent for parent in parents if self.hierarchy.is_within(best.parent_id, parent)]
-        verdict = "is more specific than" if broader else "scores higher than"
+        verdict = "is more specific than" if broader else "ranks first, and not"
         others = ", ".join(map(describe, broader or parents))
         return f"{describe(best.parent_id)} {verdict} the {adjective} parent {others}"
 
@@ -124,6 +124,9 @@ class Judge:
         describe = self.batch.names.describe
         if self.row.existing and not self.row.barred:
             yield "the ontology has this term, so it can only gain a parent"
+        twin = self.batch.names.finder.defined_as(self.row.term.definition)
+        if twin and not self.row.existing and not self.row.same_as:
+            yield f"has the same definition as {describe(twin.id)}, which `robot report` counts as an error"
         for parent in self.ranking.parents[: self.passed_over]:
             yield f"{describe(parent.id)} scored higher, but would close a cycle"
         for child in best.children if best else ():

@@ -2,10 +2,11 @@
 
 import sys
 import types
+from collections.abc import Sequence
 from typing import Any
 
 from rama_obo.errors import RamaError, warn
-from rama_obo.identifiers import iri_to_id, to_iri
+from rama_obo.identifiers import OWL, RDF, RDFS, XSD, iri_to_id, to_iri
 from rama_obo.ontology import ROOT, Annotation
 from rama_obo.patch import Patch
 from rama_obo.writers.annotations import COMMENT, DEFINITION, LABEL, SYNONYM_SCOPES, XREF, CellReader, Statement
@@ -15,20 +16,21 @@ def apply(patch: Patch, target: object) -> None:
     """Nothing is changed unless everything can be."""
     editor = _editor(target)
     new = {addition.id: addition.term for addition in patch.additions if addition.term}
-    edges = [(addition.id, parent.id) for addition in patch.additions for parent in addition.parents] + list(
-        patch.moves
-    )
-    for term_id in dict.fromkeys(term_id for edge in edges for term_id in edge if term_id != ROOT):
+    reader = CellReader(patch.ontology)
+    edges = [(each.id, parent.id, parent.cells) for each in patch.additions for parent in each.parents]
+    edges += [(child, parent, ()) for child, parent in patch.moves]
+    for term_id in dict.fromkeys(term_id for edge in edges for term_id in edge[:2] if term_id != ROOT):
         if (editor.find(term_id) is None) != (term_id in new):
             raise RamaError(f"the ontology to change {'already has' if term_id in new else 'lacks'} {term_id}")
-    reader = CellReader(patch.ontology)
     for term_id, term in new.items():
         editor.create(term_id, reader.statements(term))
-    for child, parent in edges:
+    for child, parent, cells in edges:
         if parent != ROOT:
-            editor.link(editor.find(child), editor.find(parent))
+            editor.link(editor.find(child), editor.find(parent), reader.annotations(cells))
     for child, edge in patch.removals:
         editor.unlink(editor.find(child), editor.find(edge.parent))
+    if reader.left_out:
+        warn(f"these columns need ROBOT, and were not applied: {', '.join(map(repr, reader.left_out))}")
 
 
 def _editor(target: object) -> "_Pronto | _Owlready":
@@ -41,17 +43,23 @@ def _editor(target: object) -> "_Pronto | _Owlready":
 class _Pronto:
     def __init__(self, ontology: Any) -> None:
         self.ontology = ontology
+        self.idspaces = {prefix: url for prefix, (url, _) in ontology.metadata.idspaces.items()}
+
+    def _id(self, term_id: str) -> str:
+        """pronto keeps a CURIE with a declared prefix, where rama-obo has the IRI."""
+        curies = (f"{prefix}:{term_id[len(url) :]}" for prefix, url in self.idspaces.items() if term_id.startswith(url))
+        return next(curies, term_id)
 
     def find(self, term_id: str) -> Any:
         try:
-            return self.ontology.get_term(term_id)
+            return self.ontology.get_term(self._id(term_id))
         except KeyError:
             return None
 
     def create(self, term_id: str, statements: list[Statement]) -> None:
         import pronto
 
-        term = self.ontology.create_term(term_id)
+        term = self.ontology.create_term(self._id(term_id))
         for annotation, annotations in statements:
             iri, text = annotation.property, annotation.value
             sources = [xref for each in annotations if each.property == XREF and (xref := self._xref(each.value))]
@@ -80,7 +88,8 @@ class _Pronto:
             warn(f"pronto cannot hold {text!r} as a cross-reference")
             return None
 
-    def link(self, child: Any, parent: Any) -> None:
+    def link(self, child: Any, parent: Any, annotations: Sequence[Annotation]) -> None:
+        """pronto keeps no annotations on an edge."""
         child.superclasses().add(parent)
 
     def unlink(self, child: Any, parent: Any) -> None:
@@ -89,11 +98,14 @@ class _Pronto:
 
 
 class _Owlready:
+    """Annotations are added as triples: owlready2's objects cannot hold an undeclared IRI, or any datatype."""
+
     def __init__(self, ontology: Any) -> None:
         import owlready2
 
         self.owl = owlready2
         self.ontology = ontology
+        self.node = ontology._abbreviate
 
     def find(self, term_id: str) -> Any:
         return self.ontology.world[to_iri(term_id)]
@@ -101,29 +113,49 @@ class _Owlready:
     def create(self, term_id: str, statements: list[Statement]) -> None:
         term = self._declare(to_iri(term_id), self.owl.Thing)
         for annotation, annotations in statements:
-            owl_property, value = self._property(annotation), self._value(annotation)
-            owl_property[term].append(value)
-            for each in annotations:
-                self._property(each)[term, owl_property, value].append(self._value(each))
+            self._annotate(term.storid, annotation)
+            self._annotate_axiom(term.iri, annotation, annotations)
+
+    def link(self, child: Any, parent: Any, annotations: Sequence[Annotation]) -> None:
+        with self.ontology:
+            child.is_a.append(parent)
+            if self.owl.Thing in child.is_a:
+                child.is_a.remove(self.owl.Thing)
+        self._annotate_axiom(child.iri, Annotation(f"{RDFS}subClassOf", parent.iri, is_iri=True), annotations)
+
+    def unlink(self, child: Any, parent: Any) -> None:
+        """The axiom's annotations go too, or they would state it again."""
+        found = self.ontology._get_annotation_axioms(child.storid, self.owl.rdfs_subclassof, parent.storid, None)
+        for axiom in list(found):
+            self.ontology._del_obj_triple_spo(axiom, None, None)
+            self.ontology._del_data_triple_spod(axiom, None, None, None)
+        if parent in child.is_a:
+            child.is_a.remove(parent)
 
     def _declare(self, iri: str, kind: Any) -> Any:
         cut = max(map(iri.rfind, "#/:")) + 1
         with self.ontology.get_namespace(iri[:cut]):
             return types.new_class(iri[cut:], (kind,))
 
-    def _property(self, annotation: Annotation) -> Any:
-        known = self.ontology.world[annotation.property]
-        return self._declare(annotation.property, self.owl.AnnotationProperty) if known is None else known
+    def _annotate(self, subject: int, annotation: Annotation) -> None:
+        if self.ontology.world[annotation.property] is None:
+            self._declare(annotation.property, self.owl.AnnotationProperty)
+        self._add(subject, annotation)
 
-    def _value(self, annotation: Annotation) -> Any:
-        return self.owl.locstr(annotation.value, annotation.language) if annotation.language else annotation.value
+    def _annotate_axiom(self, subject: str, statement: Annotation, annotations: Sequence[Annotation]) -> None:
+        if not annotations:
+            return
+        axiom = self.ontology.world.new_blank_node()
+        self._add(axiom, Annotation(f"{RDF}type", f"{OWL}Axiom", is_iri=True))
+        self._add(axiom, Annotation(f"{OWL}annotatedSource", subject, is_iri=True))
+        self._add(axiom, Annotation(f"{OWL}annotatedProperty", statement.property, is_iri=True))
+        self._add(axiom, statement._replace(property=f"{OWL}annotatedTarget"))
+        for annotation in annotations:
+            self._annotate(axiom, annotation)
 
-    def link(self, child: Any, parent: Any) -> None:
-        with self.ontology:
-            child.is_a.append(parent)
-            if self.owl.Thing in child.is_a:
-                child.is_a.remove(self.owl.Thing)
-
-    def unlink(self, child: Any, parent: Any) -> None:
-        if parent in child.is_a:
-            child.is_a.remove(parent)
+    def _add(self, subject: int, triple: Annotation) -> None:
+        if triple.is_iri:
+            self.ontology._add_obj_triple_spo(subject, self.node(triple.property), self.node(triple.value))
+        else:
+            kind = f"@{triple.language}" if triple.language else self.node(triple.datatype or f"{XSD}string")
+            self.ontology._add_data_triple_spod(subject, self.node(triple.property), triple.value, kind)

@@ -25,7 +25,9 @@ _TEXTS = ("name", "new_value")
 
 def render_json(patch: Patch) -> str:
     changes = ({"id": f"change{number}", **change} for number, change in enumerate(_changes(patch), 1))
-    return "[\n" + ",\n".join(json.dumps(change, ensure_ascii=False) for change in changes) + "\n]\n"
+    # "related" goes unsaid: it is the default, and OAK's pronto adapter fails on any qualifier in JSON.
+    changes = ({key: text for key, text in each.items() if (key, text) != ("qualifier", "related")} for each in changes)
+    return "[\n" + ",\n".join(json.dumps(change) for change in changes) + "\n]\n"
 
 
 def render_for_oak(patch: Patch) -> str | None:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from urllib.parse import quote
 
-from rama_obo.identifiers import OBO_IN_OWL, XSD, iri_to_id
+from rama_obo.identifiers import OBO_IN_OWL, XSD, iri_to_id, is_iri
 from rama_obo.ontology import ROOT, Annotation
 from rama_obo.patch import Patch
 from rama_obo.writers.annotations import COMMENT, DEFINITION, LABEL, SYNONYM_SCOPES, XREF, CellReader, Statement
@@ -17,6 +18,8 @@ _SINGLE = {
     f"{OBO_IN_OWL}creation_date": "creation_date",
 }
 _ORDER = ("name", "def", "comment", "synonym", "xref", "property_value", "is_a", "created_by", "creation_date")
+# ROBOT cannot read an OBO file that uses a datatype outside OWL 2, such as xsd:date.
+_DATATYPES = ("anyURI", "boolean", "dateTime", "decimal", "double", "float", "int", "integer")
 _CONTROLS = {"\n": "\\n", "\t": "\\t", "\r": "\\r"}
 
 
@@ -29,20 +32,23 @@ def render(patch: Patch) -> str:
         lines.sort(key=lambda line: _ORDER.index(line.partition(":")[0]))
         stanzas.append(_stanza(term_id, lines) if term else _existing(patch, term_id, lines))
     moved: dict[str, list[str]] = {}
+    removed: dict[str, list[str]] = {}
     for child, parent_id in patch.moves:
         moved.setdefault(child, []).append(_is_a(patch, parent_id))
     for child, edge in patch.removals:
-        moved[child].append(f"! delete its line is_a: {edge.parent}")
-    stanzas += [_existing(patch, child, lines) for child, lines in moved.items()]
+        removed.setdefault(child, []).append(edge.parent)
+    stanzas += [_existing(patch, child, lines, removed.get(child, ())) for child, lines in moved.items()]
     return "\n".join(stanzas)
 
 
-def _stanza(term_id: str, lines: Sequence[str]) -> str:
-    return "\n".join(["[Term]", f"id: {term_id}", *lines, ""])
+def _stanza(heading: str, lines: Sequence[str]) -> str:
+    return "\n".join(["[Term]", f"id: {heading}", *lines, ""])
 
 
-def _existing(patch: Patch, term_id: str, lines: Sequence[str]) -> str:
-    return _stanza(term_id, [f"! add to the existing stanza of {_remark(patch.label(term_id))}", *lines])
+def _existing(patch: Patch, term_id: str, lines: Sequence[str], removed: Sequence[str] = ()) -> str:
+    """The instructions follow the ID, because pronto fails on a line of comment within a stanza."""
+    deletions = "".join(f", and delete its is_a: {parent_id}" for parent_id in removed)
+    return _stanza(f"{term_id} ! add to the stanza of {_remark(patch.label(term_id))}{deletions}", lines)
 
 
 def _is_a(patch: Patch, parent_id: str, annotations: Sequence[Annotation] = ()) -> str:
@@ -73,7 +79,8 @@ def _lines(statements: Sequence[Statement]) -> Iterator[str]:
 def _value(annotation: Annotation) -> str:
     if annotation.is_iri:
         return iri_to_id(annotation.value)
-    return f"{_quoted(annotation.value)} {(annotation.datatype or f'{XSD}string').replace(XSD, 'xsd:')}"
+    datatype = annotation.datatype.removeprefix(XSD)
+    return f"{_quoted(annotation.value)} xsd:{datatype if datatype in _DATATYPES else 'string'}"
 
 
 def _qualifiers(annotations: Sequence[Annotation]) -> str:
@@ -86,6 +93,9 @@ def _key(property_iri: str) -> str:
 
 
 def _xref(text: str) -> str:
+    """pronto cannot read a backslash in a URL, so there the delimiters are percent-encoded."""
+    if is_iri(text):
+        return re.sub(r'[\s,"\[\]!{}\\]', lambda found: quote(found[0]), text.strip())
     return _escape(text.strip(), ' ,"[]!{}')
 
 

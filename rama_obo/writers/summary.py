@@ -15,7 +15,12 @@ MOST_CHARACTERS = 40
 def after_suggest(result: Result, ontology_name: str, folder: Path) -> str:
     counts = Counter(entry.status for entry in result)
     statuses = ", ".join(f"{counts[status]} {status}" for status in ("confident", "review", "duplicate"))
-    parts = [_table(result), _notes(result), f"{_count(len(result), 'term')}: {statuses}. See {folder / REPORT}"]
+    duplicates = [entry for entry in result if entry.status == "duplicate"]
+    others = sorted(
+        (entry for entry in result if entry.notes and entry.status != "duplicate"), key=lambda e: not e.barred
+    )
+    parts = [_notes(duplicates), _table(result), _notes(others)]
+    parts.append(f"{_count(len(result), 'term')}: {statuses}. See {folder / REPORT}")
     waiting = [entry for entry in result if not entry.accepted and entry.status != "duplicate"]
     if waiting:
         parts.append(
@@ -57,9 +62,7 @@ def _row(entry: Suggestion) -> tuple[str, ...]:
     return _shorten(entry.label), parent, confidence, entry.status, in_patch
 
 
-def _notes(result: Result) -> str:
-    """Terms that exist already or cannot be patched come first."""
-    noted = sorted((entry for entry in result if entry.notes), key=lambda e: (e.status != "duplicate", not e.barred))
+def _notes(noted: list[Suggestion]) -> str:
     lines = [_printable(f"{entry.label}: {'; '.join(entry.notes)}") for entry in noted[:MOST_LINES]]
     return "\n".join(lines + _more(len(noted)))
 

@@ -1,4 +1,5 @@
 import csv
+import re
 import subprocess
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import rama_obo
 from rama_obo.ranking import Position, RankedChild, RankedParent, Ranking
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+DECLARATION = re.compile(r"Declaration\((AnnotationProperty|Datatype)\(")
 
 
 class ScriptedRanker:
@@ -100,13 +102,13 @@ def run_printed(robot):
 
 @pytest.fixture(scope="session")
 def diff(robot):
-    """The axioms that `robot diff` finds added and removed, without declarations of annotation properties."""
+    """The axioms that `robot diff` finds added and removed, less declarations of properties and datatypes."""
 
-    def compare(left, right, *options):
+    def compare(left, right):
         report = right.with_name(f"{right.name}.diff")
-        robot("diff", "--left", left, "--right", right, "--output", report, *options)
+        robot("diff", "--left", left, "--right", right, "--output", report)
         text = report.read_text(encoding="utf-8").replace("http://purl.obolibrary.org/obo/", "")
-        lines = [line.replace("^^xsd:string", "") for line in text.split("\n") if "(AnnotationProperty(" not in line]
+        lines = [line.replace("^^xsd:string", "") for line in text.split("\n") if not DECLARATION.search(line)]
         return tuple({line[2:] for line in lines if line.startswith(sign)} for sign in ("+ ", "- "))
 
     return compare

@@ -58,6 +58,11 @@ def test_a_near_match_goes_to_review(scripted, label):
     assert entry.matches[0].id in entry.notes[0]
 
 
+def test_a_copied_definition_is_pointed_out(scripted, kitchen, ids):
+    (entry,) = scripted({"chai": {"tea": 0.9}}).suggest([("chai", kitchen[ids["black tea"]].definition)])
+    assert f"same definition as {ids['black tea']}" in entry.notes[0]
+
+
 @pytest.mark.parametrize("order", ["abc", "cba", "bac"])
 def test_a_cycle_breaks_where_least_is_lost(scripted, order):
     # The second choice of `a` lies below it, so what it would really lose is 0.8.
@@ -86,7 +91,7 @@ def test_a_given_parent_is_kept_and_a_better_one_shown(scripted, ids):
     feta, chai = scripted(scores).suggest(terms, top=2)
     assert (feta.accepted, chai.accepted) == ((ids["cheese"],), (ids["knife"],))
     assert "(fresh cheese) is more specific than the given parent" in feta.notes[0]
-    assert "(tea) scores higher than the given parent" in chai.notes[0]
+    assert "(tea) ranks first, and not the given parent" in chai.notes[0]
     assert [(c.rank, c.given) for c in chai.candidates] == [(1, False), (2, False), (None, True)]
 
 
