@@ -21,15 +21,20 @@ __all__ = ["Document", "Fetch", "Reader", "fetch_from_disk", "load_ontology", "r
 
 
 class Reader(Protocol):
-    """A plug-in in the entry-point group `rama_obo.readers`. Registered as `name`, it reads `name:selector`."""
+    """A plug-in in the entry-point group `rama_obo.readers`. Registered as `name`, it reads `name:selector`.
 
-    def __call__(self, selector: str, /) -> Document: ...
+    It returns a `Document` that it filled in, or anything else that `load_ontology` takes.
+    """
+
+    def __call__(self, selector: str, /) -> object: ...
 
 
 def load_ontology(source: object) -> Ontology:
     """Read a path in any syntax, a pronto or owlready2 ontology, or a plug-in's `name:selector`."""
     if isinstance(source, Ontology):
         return source
+    if isinstance(source, Document):
+        return assemble(source)
     if isinstance(source, str | os.PathLike):
         return _load_named(os.fspath(source))
     for library, read in (("pronto", in_memory.read_pronto), ("owlready2", in_memory.read_owlready2)):
@@ -58,7 +63,7 @@ def _load_named(name: str) -> Ontology:
     if colon and scheme.isidentifier() and len(scheme) > 1 and not os.path.lexists(name):
         readers: dict[str, Reader] = plugins.installed(plugins.READERS)
         if scheme in readers:
-            return assemble(readers[scheme](selector))
+            return load_ontology(readers[scheme](selector))
         if scheme in ("http", "https", "ftp"):
             raise RamaError(f"{name}: rama-obo does not download ontologies; give a local copy")
         known = ", ".join(readers) or "none"

@@ -128,7 +128,7 @@ class _Statements:
             for field in fields:
                 for i, texts in document.fields[field].items():
                     found.setdefault(i, set()).update([value.strip() for value, _ in texts])
-        return {i: tuple(sorted(values - {""})) for i, values in found.items() if i in self.ids}
+        return {i: tuple(sorted(values - {""})) for i, values in found.items() if i in self.ids and any(values)}
 
     def _best(self, field: str) -> dict[str, str]:
         found: dict[str, list[Text]] = {}

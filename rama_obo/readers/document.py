@@ -15,6 +15,7 @@ from rama_obo.readers.vocabulary import FIELDS, PROPERTIES
 Text = tuple[str, str]  # a value and its language tag
 Value = TypeVar("Value")
 
+_PLACES_NAMED = 5
 _STRING_TYPES = {XSD + "string", RDF + "langString", RDF + "PlainLiteral"}
 
 
@@ -57,8 +58,8 @@ class Document:
 
     def warn(self) -> None:
         for problem, places in self._problems.items():
-            more = f" and {len(places) - 3:,} more" if len(places) > 3 else ""
-            warn(f"{self.name}: {problem}: {', '.join(places[:3])}{more}")
+            more = f" and {len(places) - _PLACES_NAMED:,} more" if len(places) > _PLACES_NAMED else ""
+            warn(f"{self.name}: {problem}: {', '.join(places[:_PLACES_NAMED])}{more}")
 
 
 class Memo(dict[str, Value]):

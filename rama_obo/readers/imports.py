@@ -1,9 +1,10 @@
 """Follow an ontology's imports to local files, through catalog-v001.xml and never through the network."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import unquote, urljoin
 
 from rama_obo.identifiers import is_iri
 from rama_obo.readers import xml_text
@@ -51,7 +52,10 @@ class _Catalog:
             document, parser = Document(str(path)), xml_text.create_parser()
             parser.StartElementHandler = self._enter
             parser.EndElementHandler = lambda _: self._bases.pop()
-            xml_text.run(parser, xml_text.plain_xml(content, document), document)
+            try:
+                xml_text.run(parser, xml_text.plain_xml(content, document), document)
+            except ValueError as error:
+                raise document.error(parser.CurrentLineNumber, f"an address is malformed: {error}") from error
 
     def _enter(self, _: str, attributes: dict[str, str]) -> None:
         base = urljoin(self._bases[-1], attributes.get(XML + "base", ""))
@@ -72,7 +76,7 @@ def _local_path(reference: str, importer: Path) -> Path | None:
     if reference.startswith("file:"):
         from urllib.request import url2pathname
 
-        return _absolute(importer.parent / url2pathname(urlsplit(reference).path))
+        return _absolute(importer.parent / url2pathname(re.sub("^file:(//[^/]*)?", "", reference)))
     return None if is_iri(reference) else _absolute(importer.parent / unquote(reference))
 
 

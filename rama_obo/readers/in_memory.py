@@ -23,10 +23,11 @@ def read_pronto(ontology: Any) -> list[Document]:
 
 def _add_pronto_term(term: Any, document: Document, names: Names) -> None:
     term_id = names.ids[term.id]
+    data = term._data()  # the public properties raise where a synonym type or a class is not declared
     document.declare(term_id)
     values = [("label", term.name), ("definition", term.definition), ("deprecated", term.obsolete)]
     values += [("created", term.creation_date), *(("alt_id", alt_id) for alt_id in term.alternate_ids)]
-    values += [("exact_synonym" if s.scope == "EXACT" else "synonym", s.description) for s in term.synonyms]
+    values += [("exact_synonym" if s.scope == "EXACT" else "synonym", s.description) for s in data.synonyms]
     values += [("replaced_by", successor) for successor in term.replaced_by.ids]
     for pair in sorted(term.annotations, key=repr):
         values.append((names.fields[pair.property], pair.literal if hasattr(pair, "literal") else pair.resource))
@@ -35,7 +36,7 @@ def _add_pronto_term(term: Any, document: Document, names: Names) -> None:
             document.fields[field][term_id].append((str(value), ""))
     for parent in term.superclasses(distance=1, with_self=False):
         document.add_parent(term_id, Edge(names.ids[parent.id]))
-    for genus in sorted(member.id for member in term.intersection_of if not isinstance(member, tuple)):
+    for genus in sorted(member for member in data.intersection_of if isinstance(member, str)):
         document.add_parent(term_id, Edge(names.ids[genus], genus=True))
 
 

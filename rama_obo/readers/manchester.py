@@ -18,7 +18,7 @@ _KEYWORDS = {
     *_FRAME_ENDS,
     *("Annotations:", "SubClassOf:", "EquivalentTo:", "DisjointWith:", "DisjointUnionOf:", "HasKey:", "SuperClassOf:"),
 }
-_NAME = r'<[^>\s]*>|[^\s,()\[\]{}"<#]+'
+_NAME = r'<[^<>\s]*>|[^\s,()\[\]{}"<#]+'
 _TOKEN = re.compile(rf'\s*(?:#.*\s*)*("({IN_QUOTES})"(?:@([\w-]+)|\^\^({_NAME}))?|{_NAME}|\S|\Z)')
 _BARE_LITERALS = {"boolean": "true|false", "integer": r"[+-]?\d+", "decimal": r"[+-]?\d*\.\d+"}
 _BARE_LITERAL = re.compile("|".join(f"(?P<{datatype}>{form})" for datatype, form in _BARE_LITERALS.items()))
@@ -45,6 +45,8 @@ class _Reader:
     def take(self) -> str:
         taken, self.match = self.token, next(self.matches, self.match)
         self.token = self.match[1]
+        if self.token == '"':
+            raise self.document.error(self.line(), "a quote is never closed")
         return taken
 
     def line(self) -> int:
@@ -93,8 +95,8 @@ class _Reader:
 
     def _value(self) -> Literal | str:
         _, text, language, datatype = self.match.groups("")
-        if self.token in _KEYWORDS or self.token == '"':
-            raise self.document.error(self.line(), "an annotation's value is missing or never closed")
+        if self.token in _KEYWORDS:
+            raise self.document.error(self.line(), "an annotation has no value")
         token = self.take()
         if token[0] == '"':
             return Literal(unescape(text), datatype and self.iris[datatype], language)

@@ -2,6 +2,7 @@
 
 import re
 
+from rama_obo import limits
 from rama_obo.ontology import Edge
 from rama_obo.readers.document import Document, decode
 from rama_obo.readers.obo_names import PLAIN_TAGS, Names
@@ -30,6 +31,7 @@ _ESCAPED = {"n": "\n", "t": "\t", "W": " "}
 
 
 def read(content: bytes, document: Document) -> None:
+    limits.enforce(content.count(b"\n[Term]"), limits.MAX_TERMS, "terms", document.name)
     _Reader(document).read(decode(content, document))
 
 
@@ -54,8 +56,6 @@ class _Reader:
                     self._stanza(kind, start, clauses)
                     kind, start, clauses = tag[1 : tag.index("]")].strip().lower(), number, []
                     tags = {"id", "xref"} if kind == "typedef" else _TAGS
-                elif tag.startswith("<<<<<<<"):
-                    raise self.document.error(number, "a merge conflict is not resolved")
                 elif tag and not tag.startswith("!") and (not colon or " " in tag):
                     self.document.note("skipped text that is no 'tag: value'", f"line {number}")
         self._stanza(kind, start, clauses)

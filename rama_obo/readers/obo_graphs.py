@@ -44,7 +44,7 @@ class _Reader:
         nodes = graph.get("nodes") or ()
         others = {node["id"] for node in nodes if (node.get("type") or "CLASS") != "CLASS"}
         for node in nodes:
-            if node["id"] not in others:
+            if node["id"] not in others and ("type" in node or "lbl" in node):  # a subset has neither
                 self._add_node(node)
         for edge in graph.get("edges") or ():
             if edge["pred"] in _IS_A and (child := edge.get("sub") or edge["subj"]) not in others:

@@ -1,6 +1,8 @@
 """OWL/XML."""
 
 import re
+from html import unescape
+from operator import add
 
 from rama_obo import limits
 from rama_obo.identifiers import OWL, is_iri
@@ -11,34 +13,33 @@ from rama_obo.readers.vocabulary import FIELDS, XML
 
 # Most of a file is annotation assertions. Taking out those of the usual shape first halves the time.
 _USUAL_ASSERTION = re.compile(
-    r"""<AnnotationAssertion>\s*
-    (?:<Annotation>\s*<AnnotationProperty\ [^<>]*/>\s*<[^<>]*>[^<]*</\w+>\s*</Annotation>\s*)*
-    <AnnotationProperty\ (abbreviatedIRI|IRI)="([^"&]*)"/>\s*
-    <(AbbreviatedIRI|IRI)>([^<&\s]*)</\w+>\s*
-    <(Literal|AbbreviatedIRI|IRI)(?:\ xml:lang="([\w-]*)"|\ datatypeIRI="[^"]*")*>([^<&]*)</\w+>\s*
-    </AnnotationAssertion>""",
-    re.VERBOSE,
+    r"""(<AnnotationAssertion>[^<]*
+    (?:<Annotation>[^<]*<[^<]*<[^<]*</[^<]*</Annotation>[^<]*)*
+    <AnnotationProperty\ (abbreviatedIRI|IRI)="([\w:/\#.-]*)"/>[^<]*
+    <(AbbreviatedIRI|IRI)>([^<]*)</[^<]*
+    <(Literal|AbbreviatedIRI|IRI)(?:\ xml:lang="([\w-]*)"|\ datatypeIRI="[^"<]*")*>([^<]*)</[^<]*
+    </AnnotationAssertion>)""",
+    re.VERBOSE | re.ASCII,
 )
 
 
 def read(content: bytes, document: Document) -> None:
-    assertions = []
-
-    def take_out(match: re.Match[str]) -> str:
-        assertions.append(match.groups(""))
-        return "\n" * match[0].count("\n")
-
-    text = _USUAL_ASSERTION.sub(take_out, xml_text.plain_xml(content, document))
+    parts = _USUAL_ASSERTION.split(xml_text.plain_xml(content, document))
+    rest, taken_out, *columns = (parts[i :: _USUAL_ASSERTION.groups + 1] for i in range(_USUAL_ASSERTION.groups + 1))
+    line_ends = [assertion.count("\n") * "\n" for assertion in taken_out]
     reader = _Reader(document)
     iris = reader.iris
     try:
-        xml_text.run(reader.parser, text, document)
-        for property_form, name, subject_form, subject, value_form, language, value in assertions:
+        xml_text.run(reader.parser, "".join(map(add, rest, [*line_ends, ""])), document)
+        for property_form, name, subject_form, subject, value_form, language, value in zip(*columns, strict=True):
             if field := FIELDS.get(iris[property_form][name]):
-                text = value if value_form == "Literal" else iris[value_form][value]
-                document.fields[field][document.ids[iris[subject_form][subject]]].append((text, language))
+                term_id, text = document.ids[iris[subject_form][unescape(subject)]], unescape(value)
+                text = text if value_form == "Literal" else iris[value_form][text]
+                document.fields[field][term_id].append((text, language or ""))
     except KeyError as error:
         raise document.error(0, f"the prefix {error.args[0]}: is not declared") from error
+    except ValueError as error:
+        raise document.error(0, "the XML is malformed: a character reference is too long") from error
 
 
 class _Reader:

@@ -19,36 +19,58 @@ _SOURCE, _PROPERTY, _TARGET = (f"{OWL}annotated{role}" for role in ("Source", "P
 _CLASS_TYPES = {OWL + "Class", RDFS + "Class", OWL + "DeprecatedClass"}
 _STRUCTURE = {_TYPE, _SUBCLASS_OF, _FIRST, _REST, _EQUIVALENT_TO, _INTERSECTION_OF, OWL + "imports"}
 
+# Most of an OBO release is cross-references and annotations on annotations. Leaving out those of the usual shape
+# saves a third of the time. They are told from annotations on an is_a by being outside any owl:Axiom.
+_UNUSED_PROPERTY = re.compile(
+    r"""<oboInOwl:(?:hasDbXref|hasOBONamespace|id|inSubset)
+    (?:(?:\ rdf:datatype="[^"<]*")?>[^<]*</oboInOwl:\w+>|\ rdf:resource="[^"<]*"/>)[^<]*""",
+    re.VERBOSE,
+)
+
 
 def read_xml(content: bytes, document: Document) -> None:
     text = xml_text.plain_xml(content, document)
     try:
-        _read(text, RdfFormat.RDF_XML, rdf_lines.XML_SUBJECT, document)
+        _read(_without_unused(text), RdfFormat.RDF_XML, document)
         if not text.rstrip().endswith("RDF>"):
             raise SyntaxError("the file is cut short")
     except SyntaxError as error:
         xml_text.run(xml_text.create_parser(), text, document)  # which knows the line of a fault in the XML itself
         raise document.error(error.lineno or 0, f"the RDF/XML is malformed: {_one_line(error)}") from error
+    rdf_lines.find(text, rdf_lines.XML_SUBJECT, document)
 
 
 def read_turtle(content: bytes, document: Document) -> None:
+    text = decode(content, document)
     try:
-        _read(decode(content, document), RdfFormat.TURTLE, rdf_lines.TURTLE_SUBJECT, document)
+        _read(text, RdfFormat.TURTLE, document)
     except SyntaxError as error:
         raise document.error(error.lineno or 0, f"the Turtle is malformed: {_one_line(error)}") from error
+    rdf_lines.find(text, rdf_lines.TURTLE_SUBJECT, document)
+
+
+def _without_unused(xml: str) -> str:
+    """Only where every annotated axiom is a plain owl:Axiom element, as OWLAPI writes it."""
+    first, *blocks = xml.split("<owl:Axiom>")
+    parts = [("", "", first), *(block.partition("</owl:Axiom>") for block in blocks)]
+    if any(axiom and not end for axiom, end, _ in parts) or any("annotatedSource" in rest for *_, rest in parts):
+        return xml
+    return "".join(
+        (f"<owl:Axiom>{axiom}{end}" if "Class" in axiom else "") + _UNUSED_PROPERTY.sub("", rest)
+        for axiom, end, rest in parts
+    )
 
 
 def _one_line(error: SyntaxError) -> str:
     return " ".join(re.sub(r"^Parser error [^:]*: ", "", error.msg).split())[:200]
 
 
-def _read(text: str, syntax: RdfFormat, subject_pattern: re.Pattern[str], document: Document) -> None:
+def _read(text: str, syntax: RdfFormat, document: Document) -> None:
     graph = _Graph(document)
     parser = parse(text, syntax, base_iri=document.base, lenient=True)
     graph.add(parser)
     document.prefixes |= parser.prefixes
     graph.add_parents()
-    rdf_lines.find(text, subject_pattern, document)
 
 
 class _Graph:

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from rama_obo.identifiers import to_iri
+from rama_obo.identifiers import is_iri
 from rama_obo.ontology import Edge
 from rama_obo.readers.document import Document, LineCounter, Memo
 
@@ -14,7 +14,7 @@ _MOST_EDGES = 100  # past which searching a class's block for each would be slow
 
 
 def find(text: str, subject_pattern: re.Pattern[str], document: Document) -> None:
-    names = Memo(lambda term_id: _local_name(to_iri(term_id)))
+    names = Memo(lambda term_id: _local_name(term_id) if is_iri(term_id) else term_id.replace(":", "_"))
     ids, lines = {names[term_id]: term_id for term_id in document.lines}, LineCounter(text)
     subjects = [(match.start(1), match[1]) for match in subject_pattern.finditer(text)]
     for (start, subject), (end, _) in pairwise([*subjects, (len(text), "")]):

@@ -37,6 +37,8 @@ def parse(content: bytes, path: Path, name: str = "") -> Document:
     limits.enforce(len(content), limits.MAX_FILE_BYTES, "bytes", document.name)
     if content.startswith(b"\x1f\x8b"):
         content = _gunzip(content, document)
+    if (offset := content.find(b"\n<<<<<<< ")) >= 0:
+        raise document.error(content.count(b"\n", 0, offset) + 2, "a merge conflict is not resolved")
     head = content[:_HEAD_BYTES].removeprefix(b"\xef\xbb\xbf")
     for syntax, start, reader in _SYNTAXES:
         if re.match(start, head):

@@ -15,7 +15,6 @@ PROPERTIES = {
     "definition": [OBO_BASE + "IAO_0000115"],
     "description": [
         SKOS + "definition",
-        OBO_BASE + "IAO_0000600",  # elucidation, which BFO gives where it cannot define
         OBO_IN_OWL + "hasDefinition",
         DC + "description",
         DC_TERMS + "description",

@@ -9,26 +9,25 @@ from rama_obo.readers.document import Document, decode
 
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""")
 _REFERENCE = re.compile(r"&([^\s&;#]+);")
-_COMMENT_OR_CDATA = re.compile(r"<!(?:--(.*?)(?:-->|\Z)|\[CDATA\[(.*?)(?:\]\]>|\Z))", re.DOTALL)
+_COMMENT_OR_CDATA = re.compile(r"<!(?:--(.*?)(?:-->|\Z)|\[CDATA\[(.*?)(?:\]\]>|\Z)|)", re.DOTALL)
+_PROLOG_LENGTH = 2**16
 _PREDEFINED = {"amp", "lt", "gt", "quot", "apos"}
 
 
 class _RootReachedError(Exception):
-    """Stops expat, with the line and column of the root element."""
+    """Stops expat, with the root element's offset in bytes."""
 
 
 def plain_xml(content: bytes, document: Document) -> str:
     declared = _DECLARED_ENCODING.match(content)
     text = decode(content, document, declared[1].decode() if declared else "utf-8-sig")
     text, entities = _without_prolog(text, document)
-    text = _COMMENT_OR_CDATA.sub(_as_plain_text, text)
+    text = _without_markup(text, document)
     if entities:
         uses = Counter(match[1] for match in _REFERENCE.finditer(text))
         size = sum(len(value) * uses[name] for name, value in entities.items())
         limits.enforce(size, limits.expansion_limit(len(content)), "characters from XML entities", document.name)
-        text = _expand(text, entities)
-    if (offset := text.find("<!")) >= 0:
-        raise document.error(text.count("\n", 0, offset) + 1, "the XML is malformed: a declaration is out of place")
+        text = _without_markup(_expand(text, entities), document)
     return text
 
 
@@ -63,16 +62,16 @@ def _without_prolog(text: str, document: Document) -> tuple[str, dict[str, str]]
             entities[name] = _expand(value, entities).replace('"', "&quot;").replace("'", "&apos;").replace("\n", " ")
 
     def stop(*_: object) -> None:
-        raise _RootReachedError(parser.CurrentLineNumber, parser.CurrentColumnNumber)
+        raise _RootReachedError(parser.CurrentByteIndex)
 
     parser.EntityDeclHandler = declare
     parser.StartElementHandler = stop
-    blank_lines = text.count("\n", 0, len(text) - len(text := text.lstrip()))
+    head = text[:_PROLOG_LENGTH]
     try:
-        run(parser, text, document)
+        run(parser, head.lstrip(), document)
     except _RootReachedError as root:
-        line, column = root.args
-        text = "\n" * (blank_lines + line - 1) + text.split("\n", line - 1)[-1][column:]
+        offset = len(head) - len(head.lstrip().encode()[root.args[0] :].decode())
+        text = "\n" * text.count("\n", 0, offset) + text[offset:]
     return text, entities
 
 
@@ -80,7 +79,13 @@ def _expand(text: str, entities: dict[str, str]) -> str:
     return _REFERENCE.sub(lambda match: entities.get(match[1], match[0]), text)
 
 
-def _as_plain_text(match: re.Match[str]) -> str:
-    if match[2] is None:
-        return "\n" * match[1].count("\n")
-    return match[2].replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+def _without_markup(text: str, document: Document) -> str:
+    def as_plain_text(match: re.Match[str]) -> str:
+        comment, cdata = match.groups()
+        if comment is not None:
+            return "\n" * comment.count("\n")
+        if cdata is not None:
+            return cdata.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+        raise document.error(text.count("\n", 0, match.start()) + 1, "the XML is malformed: <! is out of place")
+
+    return _COMMENT_OR_CDATA.sub(as_plain_text, text)

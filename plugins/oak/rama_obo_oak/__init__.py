@@ -1,0 +1,101 @@
+"""A rama-obo reader for OAK selectors."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any
+
+from rama_obo.errors import RamaError
+from rama_obo.identifiers import OBO_BASE, OBO_IN_OWL, OWL, RDFS, is_iri, to_id, to_iri
+from rama_obo.ontology import Edge, id_space
+from rama_obo.readers import Document
+
+_BATCH = 500  # IDs in one query
+_DEFINITION = OBO_BASE + "IAO_0000115"
+
+
+def read(selector: str) -> object:
+    from oaklib import get_adapter
+
+    document = Document(f"oak:{selector}")
+    try:
+        adapter = get_adapter(selector)
+        if type(adapter).__name__ == "ProntoImplementation":  # which fails on undeclared synonym types
+            return adapter.wrapped_ontology
+        _copy(adapter, document)
+    except RamaError:
+        raise
+    except Exception as error:  # each adapter fails in ways of its own
+        reason = " ".join(str(error).split())[:300] or type(error).__name__
+        raise document.error(0, f"OAK could not read this: {reason}") from error
+    return document
+
+
+def _copy(adapter: Any, document: Document) -> None:
+    iri = cache(partial(_iri, adapter))
+    classes = _classes(adapter)
+    for name in classes:
+        document.declare(document.ids[iri(name)])
+        if not is_iri(name) and iri(name) != to_iri(name):
+            prefix, _, local = name.partition(":")
+            document.prefixes[prefix] = iri(name).removesuffix(local)
+    for name in _obsoletes(adapter, classes):
+        document.annotate(document.ids[iri(name)], OWL + "deprecated", "true")
+    for start in range(0, len(classes), _BATCH):
+        batch = classes[start : start + _BATCH]
+        for name, property_iri, value in _annotations(adapter, batch, iri):
+            if value:
+                document.annotate(document.ids[iri(name)], property_iri, str(value))
+        for child, parent, genus in _parents(adapter, batch):
+            if not parent.startswith("_:"):
+                document.add_parent(document.ids[iri(child)], Edge(document.ids[iri(parent)], genus=genus))
+
+
+def _classes(adapter: Any) -> list[str]:
+    """Some adapters find nothing under a full IRI, so every namespace is given a prefix first."""
+    list_classes = partial(adapter.entities, filter_obsoletes=False, owl_type="owl:Class")
+    unknown = {id_space(name) for name in list_classes() if is_iri(name) and not adapter.converter.compress(name)}
+    for number, namespace in enumerate(sorted(unknown)):
+        adapter.converter.add_prefix(f"namespace{number}", namespace)
+    return sorted(name for name in list_classes() if not name.startswith("_:"))
+
+
+def _iri(adapter: Any, name: str) -> str:
+    if name.startswith("oio:"):
+        return OBO_IN_OWL + name.removeprefix("oio:")
+    known = ":" in name and not is_iri(name) and adapter.curie_to_uri(name)
+    return known or to_iri(to_id(name))
+
+
+def _obsoletes(adapter: Any, classes: list[str]) -> list[str]:
+    try:
+        return list(adapter.obsoletes())
+    except AttributeError:  # the OBO Graphs adapter fails on a node that has no metadata
+        return [name for name in classes if (meta := adapter.node(name).meta) and meta.deprecated]
+
+
+def _annotations(adapter: Any, names: list[str], iri: Callable[[str], str]) -> Iterator[tuple[str, str, object]]:
+    yield from ((name, RDFS + "label", label) for name, label in adapter.labels(names))
+    for name in names:
+        with suppress(AttributeError):  # the OBO Graphs adapter fails where there is none
+            yield name, _DEFINITION, adapter.definition(name)
+        values = dict(_where_supported(adapter.entity_metadata_map, name)) | dict(adapter.entity_alias_map(name))
+        for key, texts in values.items():
+            if iri(key) not in (RDFS + "label", _DEFINITION):
+                yield from ((name, iri(key), text) for text in (texts if isinstance(texts, list) else [texts]))
+
+
+def _parents(adapter: Any, names: list[str]) -> Iterator[tuple[str, str, bool]]:
+    """Child, parent, and whether the parent is the genus of a logical definition."""
+    for child, _, parent in adapter.relationships(subjects=names, predicates=["rdfs:subClassOf"]):
+        yield child, parent, False
+    if hasattr(adapter, "logical_definitions"):
+        for axiom in _where_supported(lambda: list(adapter.logical_definitions(names))):
+            yield from ((axiom.definedClassId, genus, True) for genus in axiom.genusIds)
+
+
+def _where_supported(ask: Callable[..., Iterable[Any]], *arguments: object) -> Iterable[Any]:
+    try:
+        return ask(*arguments)
+    except NotImplementedError:
+        return ()

@@ -1,0 +1,103 @@
+import sqlite3
+from contextlib import closing
+from importlib.resources import files
+from pathlib import Path
+
+import pyoxigraph
+import pytest
+
+from rama_obo import plugins
+from rama_obo.errors import RamaError, RamaWarning
+from rama_obo.readers import load_ontology
+
+PLUGIN = """
+from rama_obo.ontology import Edge
+from rama_obo.readers import Document
+
+def read(selector):
+    document = Document(selector)
+    child, parent = selector.split("<")
+    document.add_parent(child, Edge(parent))
+    return document
+"""
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    def install(entry_points):
+        metadata = tmp_path / "example-1.0.dist-info"
+        metadata.mkdir()
+        (metadata / "METADATA").write_text("Name: example\nVersion: 1.0\n")
+        (metadata / "entry_points.txt").write_text(f"[{plugins.READERS}]\n{entry_points}")
+        (tmp_path / "example_reader.py").write_text(PLUGIN)
+        monkeypatch.syspath_prepend(tmp_path)
+
+    return install
+
+
+def test_a_reader_is_found_by_its_name_beside_a_broken_one(install):
+    install("edge = example_reader:read\nbroken = example_reader:missing")
+    with pytest.warns(RamaWarning, match="plug-in broken"):
+        assert load_ontology("edge:EX:2<EX:1")["EX:2"].parents == ("EX:1",)
+
+
+def test_an_unknown_reader_is_refused_with_those_installed(install):
+    install("edge = example_reader:read")
+    with pytest.raises(RamaError, match=r"no reader plug-in is named other \(installed: edge"):
+        load_ontology("other:x")
+
+
+def test_a_file_wins_over_a_selector_of_the_same_name(install, tmp_path, monkeypatch):
+    install("edge = example_reader:read")
+    monkeypatch.chdir(tmp_path)
+    Path("edge:a").write_text("[Term]\nid: EX:7")
+    assert list(load_ontology("edge:a")) == ["EX:7"]
+
+
+@pytest.fixture
+def oak():
+    pytest.importorskip("rama_obo_oak", reason="needs `pip install ./plugins/oak`")
+
+
+def write_semantic_sql(turtle, path):
+    """The database that OAK's `sqlite:` reads, with the schema that it ships."""
+    prefixes = {"oio": "http://www.geneontology.org/formats/oboInOwl#", "owl": "http://www.w3.org/2002/07/owl#"}
+    prefixes |= {"rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#", "rdfs": "http://www.w3.org/2000/01/rdf-schema#"}
+    prefixes |= {name: f"http://purl.obolibrary.org/obo/{name}_" for name in ("EX", "IAO", "BFO")}
+
+    def short(node):
+        if isinstance(node, pyoxigraph.BlankNode):
+            return str(node)
+        return next((node.value.replace(v, f"{k}:") for k, v in prefixes.items() if v in node.value), node.value)
+
+    with closing(sqlite3.connect(path)) as database, database:
+        database.executescript((files("semsql.builder") / "sql_schema/semsql.sql").read_text())
+        database.executemany("INSERT INTO prefix VALUES (?, ?)", prefixes.items())
+        for subject, predicate, value, _ in pyoxigraph.parse(path=turtle):
+            ends = (None, value.value) if isinstance(value, pyoxigraph.Literal) else (short(value), None)
+            row = (short(subject), short(subject), short(predicate), *ends)
+            database.execute(
+                "INSERT INTO statements (stanza, subject, predicate, object, value) VALUES (?,?,?,?,?)", row
+            )
+
+
+@pytest.mark.parametrize("selector", ["obograph:ponds.json", "funowl:ponds.ofn", "sqlite:ponds.db"])
+def test_oak_adapters(oak, converted, monkeypatch, selector):
+    monkeypatch.chdir(converted)
+    if selector.startswith("sqlite"):
+        write_semantic_sql(converted / "ponds.ttl", converted / "ponds.db")
+    through_oak, direct = load_ontology(f"oak:{selector}"), load_ontology("ponds.obo")
+    assert [through_oak[i][:6] for i in direct] == [term[:6] for term in direct.values()]
+    assert not through_oak.can_be_parent("EX:0000009")
+
+
+@pytest.mark.parametrize("adapter", ["pronto", "simpleobo"])
+def test_oak_on_a_release(oak, shared, adapter):
+    path = shared / "ontologies/DO_cancer_slim.obo"
+    through_oak, direct = load_ontology(f"oak:{adapter}:{path}"), load_ontology(path)
+    assert {(t.id, t.label, t.parents) for t in through_oak.live} == {(t.id, t.label, t.parents) for t in direct.live}
+
+
+def test_oak_failing_gives_one_line(oak, tmp_path):
+    with pytest.raises(RamaError, match="OAK could not read this"):
+        load_ontology(f"oak:simpleobo:{tmp_path / 'gone.obo'}")
