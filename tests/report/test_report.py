@@ -141,6 +141,13 @@ def test_a_suggestion_shows_its_evidence_and_place(page):
     assert page.texts(".node") == ["water body", "lake", "glacial lakenew", "tarn"]
 
 
+def test_a_given_parent_stands_beside_the_best(page):
+    tarn = RESULT[1]
+    given = replace(tarn, candidates=(*tarn.candidates[:2], tarn.candidates[2]._replace(given=True)))
+    page.open(Result(ONTOLOGY, (given, RESULT[0])))
+    assert page.texts(".card strong") == ["glacial lake", "lake", "pond"]
+
+
 def test_text_stays_text(page):
     page.press("j")
     assert page.texts(".definition, .notes strong, .card strong, .card p, .reasons li, .parent") == [MARKUP] * 6

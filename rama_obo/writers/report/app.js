@@ -90,7 +90,7 @@ byId("filters").append(...["all", ...STATUSES].map(filterButton));
 byId("filters").onclick = (event) => event.detail && byId("list").focus(); // after a mouse click, Enter chooses again
 
 const subject = `${count(entries.length, "term")} for ${data.ontology || "the ontology"}`;
-byId("subject").textContent = subject;
+byId("subject").textContent = subject + (data.rough ? " · the ontology is small, so confidences are rough" : "");
 document.title = `${subject} · rama-obo`;
 const restored = restore();
 if (restored) toast(`Restored your earlier choices for ${count(restored, "term")}.`);

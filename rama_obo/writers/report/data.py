@@ -38,7 +38,9 @@ def page_data(result: Result) -> dict[str, Any]:
 
 
 def _entry(result: Result, entry: Suggestion, nodes: Numbers, texts: Numbers) -> dict[str, Any]:
+    """Given parents follow the best candidate, so that the two can be compared at a glance."""
     matches = {str(match): _definition(result, match.id) for match in entry.matches}
+    best, others = entry.candidates[:1], sorted(entry.candidates[1:], key=lambda each: not each.given)
     return {
         "id": entry.id,
         "node": None if entry.barred else nodes[entry.id],
@@ -48,7 +50,7 @@ def _entry(result: Result, entry: Suggestion, nodes: Numbers, texts: Numbers) ->
         "status": entry.status,
         "existing": entry.existing,
         "notes": [[note, matches.get(note, "")] for note in dict.fromkeys([*matches, *entry.notes])],
-        "candidates": [_candidate(candidate, nodes, texts) for candidate in entry.candidates],
+        "candidates": [_candidate(candidate, nodes, texts) for candidate in (*best, *others)],
         "accepted": [nodes[term_id] for term_id in entry.accepted],
         "moved": [nodes[term_id] for term_id in entry.moved],
         "rows": [[texts[review.cell(value)] for value in row] for row in review.rows(result, entry)],

@@ -113,7 +113,6 @@ function detailPane(entry) {
         el("h2", {}, "Parents", el(`span.verdict.${entry.accepted.length ? "chosen" : ""}`, {}, verdict)),
         el("ol.cards", {}, options.map((option, index) => card(entry, option, index))),
         !isBarred(entry) && parentFinder(),
-        data.rough && el("p.aside", {}, "The ontology is too small to calibrate on, so these confidences are rough."),
       ),
       candidate && el("section.place", {}, el("h2", {}, "Place"), el("div.picture", {}, placePicture(entry, candidate))),
     ),
