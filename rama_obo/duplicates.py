@@ -38,7 +38,7 @@ _DESCRIPTIONS = {
     "synonym": 'shares the name "{name}" with {id} ({label})',
     "obsolete": "matches the obsolete term {id} ({label})",
     "spelling": 'is spelled nearly like "{name}", a name of {id}',
-    "row": "matches another new term, {id} ({label})",
+    "row": 'matches another new term, "{label}"',
 }
 
 

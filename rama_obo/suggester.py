@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, get_args
+from typing import TYPE_CHECKING, Any, get_args
 
 from rama_obo.duplicates import DuplicateFinder
 from rama_obo.errors import RamaError
@@ -89,24 +89,11 @@ def suggest(
     ontology: object,
     terms: object,
     *,
-    top: int = 5,
-    independent: bool = False,
-    positions: int = 0,
-    accept: Accept = "confident",
-    move_children: bool = False,
-    id_range: IdRange | None = None,
     model: str | os.PathLike[str] | None = None,
     encoder: str | None = None,
     preset: str = "default",
     device: str | None = None,
+    **options: Any,
 ) -> Result:
-    """Rank the parents of new terms. `Suggester` explains the options, and serves repeated calls faster."""
-    return Suggester(ontology, model=model, encoder=encoder, preset=preset, device=device).suggest(
-        terms,
-        top=top,
-        independent=independent,
-        positions=positions,
-        accept=accept,
-        move_children=move_children,
-        id_range=id_range,
-    )
+    """Rank the parents of new terms, with the `options` of `Suggester.suggest`. For many calls, keep a Suggester."""
+    return Suggester(ontology, model=model, encoder=encoder, preset=preset, device=device).suggest(terms, **options)

@@ -33,7 +33,8 @@ class Names:
         return row.term.label if row and not row.barred else ""
 
     def describe(self, term_id: str) -> str:
-        return f"{term_id} ({label})" if (label := self.label(term_id)) else term_id
+        label, short_id = self.label(term_id), self.ontology.to_id(term_id)
+        return f"{short_id} ({label})" if label else short_id
 
     def given(self, text: str) -> Resolved:
         """A parent in a term table. There, an ID that a row wrongly claims may mean either term."""

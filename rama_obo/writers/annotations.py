@@ -86,6 +86,8 @@ class CellReader:
         for value in filter(str.strip, cell.value.split(separator) if separator else [cell.value]):
             if blank and (text := self._iri(value) if blank.is_iri else value):
                 yield Annotation(blank.property, text, *blank[2:])
+            elif blank and blank.property == XREF:  # a source that is no IRI; elsewhere it would be a term's label
+                yield Annotation(XREF, value.strip())
             else:
                 self.left_out[cell.header] = None
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from rama_obo.new_term import Cell, NewTerm
 from rama_obo.patch import Addition, Parent, Patch
@@ -68,8 +69,11 @@ class _Table:
         def column(header: str, template: str = "") -> dict[Place, Cell]:
             return {(header,): Cell(header, template, "")}
 
+        # Named parents stand before class expressions, as in curators' own templates.
+        first = dict(takewhile(lambda own: not own[1].template.startswith(("SC ", "C ")), self._own.items()))
+        parent = column("Parent", "SC %") | self._on_parent
         notes = column("Parent label") | column("Confidence") | column("Status")
-        return column("ID", "ID") | self._own | column("Parent", "SC %") | self._on_parent | notes
+        return column("ID", "ID") | first | parent | self._own | notes
 
 
 def _places(groups: Sequence[Sequence[Cell]]) -> Iterator[Place]:

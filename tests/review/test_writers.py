@@ -163,6 +163,12 @@ def test_pronto_reads_sources_that_hold_delimiters(scripted, tmp_path):
     assert {xref.id for xref in term.definition.xrefs} == {"http://e.org/a%2Cb", "By X, 1"}
 
 
+def test_a_source_that_is_no_iri_is_kept(scripted, tmp_path):
+    (tmp_path / "t.csv").write_text("L,D,S,P\nLABEL,A IAO:0000115,>AI oboInOwl:hasDbXref,SC %\na,b,PMID:1,food\n")
+    scripted().suggest(tmp_path / "t.csv").write_patches(tmp_path)
+    assert 'def: "b" [PMID:1]' in (tmp_path / "patch.obo").read_text()
+
+
 def test_applying_to_pronto(patched, ids):
     folder, result = patched
     ontology = pronto.Ontology(folder / "in.obo", encoding="utf-8")
