@@ -2,7 +2,7 @@
 
     python benchmarks/readers.py [ONTOLOGY ...]
 
-ROBOT converts each ontology to every syntax. Times are the processor time of the best of five loads, in this process.
+ROBOT converts each ontology to every syntax. Times are milliseconds of processor time, the best of five loads.
 """
 
 import contextlib
@@ -19,10 +19,12 @@ import owlready2
 import pronto
 
 from rama_obo.readers import load_ontology
+from rama_obo.readers.vocabulary import PROPERTIES
 
 ONTOLOGIES = Path(__file__).parents[2] / "shared" / "ontologies"
 DEFAULTS = [ONTOLOGIES / "DO_cancer_slim.owl", ONTOLOGIES / "envo.obo"]
 REPEATS = 5
+TEXT_PROPERTIES = [*PROPERTIES["definition"], *PROPERTIES["exact_synonym"], *PROPERTIES["synonym"]]
 
 
 def load_pronto(path):
@@ -37,15 +39,23 @@ def load_owlready2(path):
     return ontology
 
 
+def list_owlready2(path):
+    """owlready2 loads bare triples, and makes classes only when asked. This asks for what rama-obo reads."""
+    ontology = load_owlready2(path)
+    properties = [found for iri in TEXT_PROPERTIES if (found := ontology.world[iri])]
+    return [(term.label, term.is_a, term.equivalent_to, [p[term] for p in properties]) for term in ontology.classes()]
+
+
+PEERS = {"pronto": load_pronto, "owlready2": list_owlready2, "owlready2, triples only": load_owlready2}
 # Neither library reads functional syntax, Manchester or Turtle.
 SYNTAXES = {
-    "obo": ("OBO", {"pronto": load_pronto}),
-    "owl": ("RDF/XML", {"pronto": load_pronto, "owlready2": load_owlready2}),
-    "owx": ("OWL/XML", {"owlready2": load_owlready2}),
-    "json": ("OBO Graphs", {"pronto": load_pronto}),
-    "ofn": ("Functional", {}),
-    "omn": ("Manchester", {}),
-    "ttl": ("Turtle", {}),
+    "obo": ("OBO", ["pronto"]),
+    "owl": ("RDF/XML", [*PEERS]),
+    "owx": ("OWL/XML", ["owlready2", "owlready2, triples only"]),
+    "json": ("OBO Graphs", ["pronto"]),
+    "ofn": ("Functional", []),
+    "omn": ("Manchester", []),
+    "ttl": ("Turtle", []),
 }
 
 
@@ -68,23 +78,25 @@ def in_every_syntax(source, folder):
     return files | missing
 
 
+def compared(peer, path, ours):
+    try:
+        with contextlib.redirect_stderr(io.StringIO()):
+            theirs = milliseconds(PEERS[peer], path)
+    except Exception:
+        return "fails"
+    return f"{theirs:.0f} ({theirs / ours:.1f}x)"
+
+
 def row(path, syntax):
     name, peers = SYNTAXES[syntax]
-    ours, theirs = milliseconds(load_ontology, path), {}
-    for peer, load in peers.items():
-        with contextlib.suppress(Exception), contextlib.redirect_stderr(io.StringIO()):
-            theirs[peer] = milliseconds(load, path)
-    cells = [
-        f"{theirs[peer]:.0f}" if peer in theirs else "fails" if peer in peers else ""
-        for peer in ("pronto", "owlready2")
-    ]
-    ratio = f"{min(theirs.values()) / ours:.1f}x" if theirs else ""
-    return [path.stem, name, f"{path.stat().st_size / 1e6:.1f}", f"{ours:.0f}", *cells, ratio]
+    ours = milliseconds(load_ontology, path)
+    cells = [compared(peer, path, ours) if peer in peers else "" for peer in PEERS]
+    return [path.stem, name, f"{path.stat().st_size / 1e6:.1f}", f"{ours:.0f}", *cells]
 
 
 def main():
     warnings.simplefilter("ignore")
-    print("| Ontology | Syntax | MB | rama-obo, ms | pronto, ms | owlready2, ms | Faster by |")
+    print("| Ontology | Syntax | MB | rama-obo |", " | ".join(PEERS), "|")
     print("|---|---|--:|--:|--:|--:|--:|")
     for source in map(Path, sys.argv[1:] or DEFAULTS):
         with tempfile.TemporaryDirectory() as folder:

@@ -7,7 +7,7 @@ from rama_obo.errors import RamaError
 MAX_FILE_BYTES = 2**30  # an ontology file, after gunzip
 MAX_EXPANSION = 200  # times its own size that gunzip or XML entities may make a file...
 FREE_EXPANSION_BYTES = 2**25  # ...once the result is larger than this
-MAX_ENTITY_LENGTH = 10_000  # characters that one XML entity stands for
+MAX_ENTITY_BYTES = 10_000  # that one XML entity stands for
 MAX_IRI_LENGTH = 10_000
 MAX_TERMS = 1_000_000
 MAX_NESTING = 200  # levels of XML elements or OWL expressions

@@ -14,7 +14,7 @@ from rama_obo.ontology import Ontology
 from rama_obo.readers import in_memory
 from rama_obo.readers.assembly import assemble
 from rama_obo.readers.document import Document
-from rama_obo.readers.imports import Fetch, read_imports
+from rama_obo.readers.imports import Fetch, read_with_imports
 from rama_obo.readers.syntaxes import parse
 
 __all__ = ["Document", "Fetch", "Reader", "fetch_from_disk", "load_ontology", "read_ontology"]
@@ -34,13 +34,12 @@ def load_ontology(source: object) -> Ontology:
     if isinstance(source, Ontology):
         return source
     if isinstance(source, Document):
-        return assemble(source)
+        return assemble([source])
     if isinstance(source, str | os.PathLike):
         return _load_named(os.fspath(source))
     for library, read in (("pronto", in_memory.read_pronto), ("owlready2", in_memory.read_owlready2)):
         if library in sys.modules and isinstance(source, sys.modules[library].Ontology):
-            main, *imports = read(source)
-            return assemble(main, imports)
+            return assemble(read(source))
     raise RamaError(f"an ontology is a path, or a pronto or owlready2 ontology, not a {type(source).__name__}")
 
 
@@ -54,8 +53,7 @@ def read_ontology(content: bytes, path: Path, fetch: Fetch = fetch_from_disk, na
     `fetch` is given the absolute path of the catalog and of each import. It returns their bytes, or None.
     """
     with _no_garbage_collection():
-        main = parse(content, path, name)
-        return assemble(main, read_imports(main, path, fetch), path)
+        return assemble(read_with_imports(parse(content, path, name), path, fetch), path)
 
 
 def _load_named(name: str) -> Ontology:

@@ -16,16 +16,17 @@ _DATE = re.compile(r"\b(\d{4})[-/](0[1-9]|1[0-2])[-/](0[1-9]|[12]\d|3[01])")
 _WORD_BREAK = re.compile(r"_+|(?<=[a-z])(?=[A-Z])")
 
 
-def assemble(main: Document, imports: Sequence[Document] = (), path: Path | None = None) -> Ontology:
-    """The ontology that these documents make. Lists are sorted, so that no term depends on the syntax it came in."""
+def assemble(documents: Sequence[Document], path: Path | None = None) -> Ontology:
+    """The ontology of a document and then its imports. Lists are sorted, so that no term depends on the syntax."""
+    main = documents[0]
     source = Source(path, main.syntax, tuple(main.imports), main.iri, tuple(main.prefixes.items()))
-    terms = _Statements(main, imports).terms()
+    terms = _Statements(documents).terms()
     if not terms:
         raise main.error(0, _why_empty(main))
     ontology = Ontology(terms, source)
     _note_rival_texts(ontology, main)
     _note_cycles(terms, main)
-    for document in (main, *imports):
+    for document in documents:
         document.warn()
     if main.syntax in ("", "obo"):
         return ontology
@@ -49,11 +50,11 @@ def _is_stub(term: Term, ontology: Ontology) -> bool:
 class _Statements:
     """Each field by term ID, over all documents. The main file wins where a field takes one value."""
 
-    def __init__(self, main: Document, imports: Sequence[Document]) -> None:
-        self.main = main
-        self.documents = [main, *imports]
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.main = documents[0]
+        self.documents = documents
         self.ids = dict.fromkeys(i for document in self.documents for i in document.lines if i not in _NO_TERMS)
-        limits.enforce(len(self.ids), limits.MAX_TERMS, "terms", main.name)
+        limits.enforce(len(self.ids), limits.MAX_TERMS, "terms", self.main.name)
 
     def terms(self) -> list[Term]:
         labels, definitions = self._best("preferred_label") | self._best("label"), self._definitions()
@@ -166,7 +167,7 @@ def _name_in_iri(term_id: str) -> str:
 
 
 def _note_cycles(terms: list[Term], main: Document) -> None:
-    inner = {parent for term in terms for parent in term.parents}
+    inner = {parent for term in terms for parent in term.parents}  # a leaf is in no cycle
     try:
         TopologicalSorter({term.id: term.parents for term in terms if term.id in inner}).prepare()
     except CycleError as error:

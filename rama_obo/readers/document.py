@@ -13,6 +13,7 @@ from rama_obo.ontology import Annotation, Edge
 from rama_obo.readers.vocabulary import FIELDS, PROPERTIES
 
 Text = tuple[str, str]  # a value and its language tag
+Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 _PLACES_NAMED = 5
@@ -62,25 +63,27 @@ class Document:
             warn(f"{self.name}: {problem}: {', '.join(places[:_PLACES_NAMED])}{more}")
 
 
-class Memo(dict[str, Value]):
+class Memo(dict[Key, Value]):
     """A function's results, at the cost of a dictionary look-up."""
 
-    def __init__(self, function: Callable[[str], Value]) -> None:
+    def __init__(self, function: Callable[[Key], Value]) -> None:
         self._function = function
 
-    def __missing__(self, key: str) -> Value:
+    def __missing__(self, key: Key) -> Value:
         value = self[key] = self._function(key)
         return value
 
 
 class LineCounter:
-    """Line numbers of offsets into a text, in linear time where the offsets ascend."""
+    """Line numbers of ascending offsets into a text."""
 
-    def __init__(self, text: str) -> None:
-        self._text, self._offset, self._line = text, 0, 1
+    def __init__(self, text: str | bytes) -> None:
+        self._count: Callable[..., int] = text.count
+        self._line_end = "\n" if isinstance(text, str) else b"\n"
+        self._offset, self._line = 0, 1
 
     def at(self, offset: int) -> int:
-        self._line += self._text.count("\n", self._offset, offset) - self._text.count("\n", offset, self._offset)
+        self._line += self._count(self._line_end, self._offset, offset)
         self._offset = offset
         return self._line
 

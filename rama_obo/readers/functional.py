@@ -33,7 +33,7 @@ _ESCAPE = re.compile(r'\\(["\\])')
 
 def read(content: bytes, document: Document) -> None:
     text = decode(content, document)
-    lines, iris = LineCounter(text), Memo(lambda name: expand(name, document))
+    lines, iris = LineCounter(text), Memo[str, str](lambda name: expand(name, document))
     stack: list[Node] = []  # the Ontology, an axiom, and the expressions open in it
     line, offset = 0, 0
     try:

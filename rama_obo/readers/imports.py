@@ -17,10 +17,10 @@ Fetch = Callable[[Path], bytes | None]  # a file's content, or None where there 
 CATALOG = "catalog-v001.xml"
 
 
-def read_imports(main: Document, path: Path, fetch: Fetch) -> list[Document]:
-    """Every document that `main` imports, directly or not, once each."""
+def read_with_imports(main: Document, path: Path, fetch: Fetch) -> list[Document]:
+    """`main`, and then every document that it imports, directly or not, once each."""
     if not main.imports:
-        return []
+        return [main]
     path = _absolute(path)
     catalog = _Catalog(path.with_name(CATALOG), fetch)
     found, seen = [(main, path)], {main.iri, path}
@@ -37,7 +37,7 @@ def read_imports(main: Document, path: Path, fetch: Fetch) -> list[Document]:
                 main.note("imports were left out, as their files are missing", f"{iri} ({target})")
             else:
                 main.note(f"imports were left out, as no {CATALOG} beside it maps them to files", iri)
-    return [document for document, _ in found[1:]]
+    return [document for document, _ in found]
 
 
 class _Catalog:

@@ -14,7 +14,7 @@ def read_pronto(ontology: Any) -> list[Document]:
     document.prefixes = {prefix: url for prefix, (url, _) in ontology.metadata.idspaces.items()}
     names = Names(document)
     if ontology.metadata.ontology:
-        names.set_ontology(ontology.metadata.ontology)
+        document.iri = names.enter_ontology(ontology.metadata.ontology)
     foreign = {term.id for other in ontology.imports.values() for term in other.terms()}
     for term in ontology.terms():
         _add_pronto_term(term, imported if term.id in foreign else document, names)

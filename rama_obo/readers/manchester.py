@@ -36,7 +36,7 @@ def read(content: bytes, document: Document) -> None:
 class _Reader:
     def __init__(self, text: str, document: Document) -> None:
         self.document = document
-        self.iris = Memo(lambda name: expand(name, document))
+        self.iris = Memo[str, str](lambda name: expand(name, document))
         self.lines = LineCounter(text)
         self.matches = _TOKEN.finditer(text)
         self.match = next(self.matches)

@@ -81,7 +81,7 @@ class _Reader:
         for tag, raw, _ in clauses:
             value = _plain(raw)
             if tag == "ontology":
-                self.names.set_ontology(value)
+                self.document.iri = self.names.enter_ontology(value)
             elif tag == "import":
                 self.document.imports.append(value)
             elif tag == "idspace" and len(words := value.split()) > 1:

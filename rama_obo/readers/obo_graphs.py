@@ -32,7 +32,7 @@ def read(content: bytes, document: Document) -> None:
 class _Reader:
     def __init__(self, text: str, document: Document) -> None:
         self.document = document
-        self.ids = Memo(lambda name: document.ids[name] if is_iri(_text(name)) else name)
+        self.ids = Memo[str, str](lambda name: document.ids[name] if is_iri(_text(name)) else name)
         counter = LineCounter(text)
         self.lines = {
             match[1] or match.group(2, 3): counter.at(match.start()) for match in _NODE_OR_EDGE.finditer(text)

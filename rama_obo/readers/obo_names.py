@@ -35,15 +35,16 @@ _CUSTOMARY_PREFIXES = {
 
 class Names:
     def __init__(self, document: Document) -> None:
-        self.document = document
+        self._prefixes, self._ids_by_iri = document.prefixes, document.ids
         self.ids = Memo(self._id)  # by the ID as written
         self.fields = Memo(self._field)  # by the property of a property_value
         self.typedefs: dict[str, str] = {}  # each Typedef's first xref, or else its own ID
         self._local_namespace = OBO_BASE + "TEMP#"
 
-    def set_ontology(self, name: str) -> None:
-        self.document.iri = name if is_iri(name) else f"{OBO_BASE}{name}.owl"
+    def enter_ontology(self, name: str) -> str:
+        """Put IDs that have no prefix under this ontology from now on, and return its IRI."""
         self._local_namespace = f"{OBO_BASE}{name}#"
+        return name if is_iri(name) else f"{OBO_BASE}{name}.owl"
 
     def annotations(self, qualifiers: list[tuple[str, str]]) -> tuple[Annotation, ...]:
         found = {Annotation(self._key(key), value) for key, value in qualifiers if key not in _LOGICAL_QUALIFIERS}
@@ -56,14 +57,14 @@ class Names:
 
     def _field(self, name: str) -> str:
         prefix, _, local = name.partition(":")
-        namespace = self.document.prefixes.get(prefix) or _CUSTOMARY_PREFIXES.get(prefix)
+        namespace = self._prefixes.get(prefix) or _CUSTOMARY_PREFIXES.get(prefix)
         return PLAIN_TAGS.get(name) or FIELDS.get(namespace + local if namespace else to_iri(name), "")
 
     def _id(self, text: str) -> str:
         prefix, colon, local = text.partition(":")
         if not colon:
-            return self.document.ids[self._local_namespace + text]
+            return self._ids_by_iri[self._local_namespace + text]
         if is_iri(text):
-            return self.document.ids[text]
-        namespace = self.document.prefixes.get(prefix) or STANDARD_PREFIXES.get(prefix)
-        return self.document.ids[namespace + local] if namespace else text
+            return self._ids_by_iri[text]
+        namespace = self._prefixes.get(prefix) or STANDARD_PREFIXES.get(prefix)
+        return self._ids_by_iri[namespace + local] if namespace else text

@@ -9,54 +9,57 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
 
 from rama_obo.identifiers import OWL, RDF, RDFS
 from rama_obo.ontology import Annotation, Edge
-from rama_obo.readers import rdf_lines, xml_text
+from rama_obo.readers import xml_text
 from rama_obo.readers.document import Document, decode, literal
+from rama_obo.readers.rdf_lines import TURTLE_SUBJECT, XML_SUBJECT, Lines
 from rama_obo.readers.vocabulary import FIELDS
 
 _TYPE, _SUBCLASS_OF, _FIRST, _REST = RDF + "type", RDFS + "subClassOf", RDF + "first", RDF + "rest"
 _EQUIVALENT_TO, _INTERSECTION_OF = OWL + "equivalentClass", OWL + "intersectionOf"
 _SOURCE, _PROPERTY, _TARGET = (f"{OWL}annotated{role}" for role in ("Source", "Property", "Target"))
-_CLASS_TYPES = {OWL + "Class", RDFS + "Class", OWL + "DeprecatedClass"}
+_DEPRECATED_CLASS = OWL + "DeprecatedClass"
+_CLASS_TYPES = {OWL + "Class", RDFS + "Class", _DEPRECATED_CLASS}
 _STRUCTURE = {_TYPE, _SUBCLASS_OF, _FIRST, _REST, _EQUIVALENT_TO, _INTERSECTION_OF, OWL + "imports"}
 
-# Most of an OBO release is cross-references and annotations on annotations. Leaving out those of the usual shape
-# saves a third of the time. They are told from annotations on an is_a by being outside any owl:Axiom.
-_UNUSED_PROPERTY = re.compile(
-    r"""<oboInOwl:(?:hasDbXref|hasOBONamespace|id|inSubset)
-    (?:(?:\ rdf:datatype="[^"<]*")?>[^<]*</oboInOwl:\w+>|\ rdf:resource="[^"<]*"/>)[^<]*""",
+# Most of an OBO release is cross-references, relations other than is_a, and annotations on annotations.
+# Leaving out those of the usual shape saves half of the parser's time.
+_UNUSED = re.compile(
+    rb"""<(?:oboInOwl:(?:hasDbXref|hasOBONamespace|id|inSubset|created_by)
+        (?:(?:\ rdf:datatype="[^"<]*")?>[^<]*</oboInOwl:\w+|\ rdf:resource="[^"<]*"/)
+    | rdfs:subClassOf>[^<]*<owl:Restriction>[^<]*<owl:on[^<]*<owl:some[^<]*</owl:Restriction>[^<]*</rdfs:subClassOf
+    | owl:(?:onProperty|someValuesFrom)\ rdf:resource="[^"<]*"/
+    )>[^<]*""",
     re.VERBOSE,
 )
 
 
 def read_xml(content: bytes, document: Document) -> None:
-    text = xml_text.plain_xml(content, document)
+    xml = xml_text.plain_xml(content, document)
     try:
-        _read(_without_unused(text), RdfFormat.RDF_XML, document)
-        if not text.rstrip().endswith("RDF>"):
-            raise SyntaxError("the file is cut short")
+        if not xml[-1000:].rstrip().endswith(b"RDF>"):  # which the parser does not notice
+            xml_text.run(xml_text.create_parser(), xml, document)
+        _read(_without_unused(xml), RdfFormat.RDF_XML, Lines(xml, XML_SUBJECT), document)
     except SyntaxError as error:
-        xml_text.run(xml_text.create_parser(), text, document)  # which knows the line of a fault in the XML itself
-        raise document.error(error.lineno or 0, f"the RDF/XML is malformed: {_one_line(error)}") from error
-    rdf_lines.find(text, rdf_lines.XML_SUBJECT, document)
+        xml_text.run(xml_text.create_parser(), xml, document)  # which knows the line of a fault in the XML itself
+        raise document.error(0, f"the RDF/XML is malformed: {_one_line(error)}") from error
 
 
 def read_turtle(content: bytes, document: Document) -> None:
-    text = decode(content, document)
+    turtle = decode(content, document).encode()
     try:
-        _read(text, RdfFormat.TURTLE, document)
+        _read(turtle, RdfFormat.TURTLE, Lines(turtle, TURTLE_SUBJECT), document)
     except SyntaxError as error:
         raise document.error(error.lineno or 0, f"the Turtle is malformed: {_one_line(error)}") from error
-    rdf_lines.find(text, rdf_lines.TURTLE_SUBJECT, document)
 
 
-def _without_unused(xml: str) -> str:
-    """Only where every annotated axiom is a plain owl:Axiom element, as OWLAPI writes it."""
-    first, *blocks = xml.split("<owl:Axiom>")
-    parts = [("", "", first), *(block.partition("</owl:Axiom>") for block in blocks)]
-    if any(axiom and not end for axiom, end, _ in parts) or any("annotatedSource" in rest for *_, rest in parts):
+def _without_unused(xml: bytes) -> bytes:
+    """Only where every annotated axiom is a plain owl:Axiom element, so that those on an is_a can be kept whole."""
+    first, *blocks = xml.split(b"<owl:Axiom>")
+    parts = [(b"", b"", first), *(block.partition(b"</owl:Axiom>") for block in blocks)]
+    if any((axiom and not end) or b"annotatedSource" in rest for axiom, end, rest in parts):
         return xml
-    return "".join(
-        (f"<owl:Axiom>{axiom}{end}" if "Class" in axiom else "") + _UNUSED_PROPERTY.sub("", rest)
+    return b"".join(
+        (b"<owl:Axiom>" + axiom + end if b"Class" in axiom else b"") + _UNUSED.sub(b"", rest)
         for axiom, end, rest in parts
     )
 
@@ -65,12 +68,12 @@ def _one_line(error: SyntaxError) -> str:
     return " ".join(re.sub(r"^Parser error [^:]*: ", "", error.msg).split())[:200]
 
 
-def _read(text: str, syntax: RdfFormat, document: Document) -> None:
+def _read(source: bytes, syntax: RdfFormat, lines: Lines, document: Document) -> None:
     graph = _Graph(document)
-    parser = parse(text, syntax, base_iri=document.base, lenient=True)
+    parser = parse(source, syntax, base_iri=document.base, lenient=True)
     graph.add(parser)
     document.prefixes |= parser.prefixes
-    graph.add_parents()
+    graph.add_classes(lines)
 
 
 class _Graph:
@@ -104,21 +107,24 @@ class _Graph:
                 elif type(value) is NamedNode:
                     fields[FIELDS[predicate]][ids[subject.value]].append((value.value, ""))
 
-    def add_parents(self) -> None:
+    def add_classes(self, lines: Lines) -> None:
         document, ids, annotated = self.document, self.document.ids, self._annotated_edges()
         for subject, kind in self._named(_TYPE):
             if kind in _CLASS_TYPES:
-                document.declare(ids[subject])
-            if kind == OWL + "DeprecatedClass":
+                document.declare(ids[subject], lines.of_class(subject))
+            if kind == _DEPRECATED_CLASS:
                 document.annotate(ids[subject], OWL + "deprecated", "true")
             elif kind == OWL + "Ontology":
                 document.iri = document.iri or subject
         document.imports += [iri for _, iri in self._named(OWL + "imports")]
         for child, parent in dict.fromkeys(self._named(_SUBCLASS_OF)):
+            line = lines.of_parent(child, b"subClassOf", parent)
             for annotations in annotated.get((child, parent), [()]):
-                document.add_parent(ids[child], Edge(ids[parent], 0, annotations))
+                document.add_parent(ids[child], Edge(ids[parent], line, annotations))
         for child, genus in self._genera():
-            document.add_parent(ids[child], Edge(ids[genus], genus=True))
+            document.add_parent(
+                ids[child], Edge(ids[genus], lines.of_parent(child, b"intersectionOf", genus), (), True)
+            )
 
     def _named(self, predicate: str) -> list[tuple[str, str]]:
         return [(s.value, o.value) for s, o in self.structure[predicate] if type(s) is type(o) is NamedNode]

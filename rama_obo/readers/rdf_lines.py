@@ -3,31 +3,33 @@
 import re
 from itertools import pairwise
 
-from rama_obo.identifiers import is_iri
-from rama_obo.ontology import Edge
-from rama_obo.readers.document import Document, LineCounter, Memo
+from rama_obo.readers.document import LineCounter, Memo
 
-XML_SUBJECT = re.compile(r"""<(?:owl:Class|rdfs:Class|rdf:Description)\s+rdf:(?:about|ID)=["']([^"'<]*)["']\s*>""")
-TURTLE_SUBJECT = re.compile(r"\n<?([^\s#@\[\]>][^\s>]*)")
+XML_SUBJECT = re.compile(rb"""<(?:owl:Class|rdfs:Class|rdf:Description)\s+rdf:(?:about|ID)=["']([^"'<]*)["']\s*>""")
+TURTLE_SUBJECT = re.compile(rb"\n<?([^\s#@\[\]>][^\s>]*)")
 
-_MOST_EDGES = 100  # past which searching a class's block for each would be slow, and they take the class's line
+_LONGEST_SEARCH = 20_000  # bytes of a block, which keeps time linear; a parent further on takes the class's line
 
 
-def find(text: str, subject_pattern: re.Pattern[str], document: Document) -> None:
-    names = Memo(lambda term_id: _local_name(term_id) if is_iri(term_id) else term_id.replace(":", "_"))
-    ids, lines = {names[term_id]: term_id for term_id in document.lines}, LineCounter(text)
-    subjects = [(match.start(1), match[1]) for match in subject_pattern.finditer(text)]
-    for (start, subject), (end, _) in pairwise([*subjects, (len(text), "")]):
-        term_id = ids.get(_local_name(subject))
-        if term_id is None or document.lines[term_id]:
-            continue
-        document.lines[term_id] = lines.at(start)
-        edges = document.edges.get(term_id, [])
-        end = end if len(edges) <= _MOST_EDGES else start
-        for index, (parent, _, annotations, genus) in enumerate(edges):
-            keyword = text.find("equivalentClass" if genus else "subClassOf", start, end)
-            offset = text.find(names[parent], max(start, keyword), end)
-            edges[index] = Edge(parent, lines.at(max(start, offset)), annotations, genus)
+class Lines:
+    def __init__(self, source: bytes, subject_pattern: re.Pattern[bytes]) -> None:
+        self._source = source
+        self._names = Memo(_local_name)
+        counter = LineCounter(source)
+        starts = [(match.start(1), match[1].decode(errors="replace")) for match in subject_pattern.finditer(source)]
+        self._blocks: dict[str, tuple[int, int, int]] = {}  # by local name: line, start and end
+        for (start, subject), (end, _) in pairwise([*starts, (len(source), "")]):
+            self._blocks.setdefault(self._names[subject], (counter.at(start), start, min(end, start + _LONGEST_SEARCH)))
+
+    def of_class(self, iri: str) -> int:
+        return self._blocks.get(self._names[iri], (0,))[0]
+
+    def of_parent(self, child: str, keyword: bytes, parent: str) -> int:
+        """Where the child's block first names the parent after the keyword."""
+        source = self._source
+        line, start, end = self._blocks.get(self._names[child], (0, 0, 0))
+        offset = source.find(self._names[parent].encode(), max(start, source.find(keyword, start, end)), end)
+        return line + source.count(b"\n", start, offset) if offset > 0 else line
 
 
 def _local_name(name: str) -> str:

@@ -1,4 +1,4 @@
-"""XML made safe and plain for any parser: no prolog, comment, CDATA or entity of its own is left, and no line moves."""
+"""XML made safe and plain for any parser: UTF-8 with no prolog, comment, CDATA or entity of its own. No line moves."""
 
 import re
 from collections import Counter
@@ -7,28 +7,27 @@ from xml.parsers import expat
 from rama_obo import limits
 from rama_obo.readers.document import Document, decode
 
-_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""")
-_REFERENCE = re.compile(r"&([^\s&;#]+);")
-_COMMENT_OR_CDATA = re.compile(r"<!(?:--(.*?)(?:-->|\Z)|\[CDATA\[(.*?)(?:\]\]>|\Z)|)", re.DOTALL)
-_PROLOG_LENGTH = 2**16
-_PREDEFINED = {"amp", "lt", "gt", "quot", "apos"}
+_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["'](?!(?i:utf-8))([\w.-]+)""")
+_REFERENCE = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)([^\s&;#]+);")
+_COMMENT_OR_CDATA = re.compile(rb"<!(?:--(.*?)(?:-->|\Z)|\[CDATA\[(.*?)(?:\]\]>|\Z)|)", re.DOTALL)
+_PROLOG_BYTES = 2**16
 
 
 class _RootReachedError(Exception):
-    """Stops expat, with the root element's offset in bytes."""
+    """Stops expat, with the root element's offset."""
 
 
-def plain_xml(content: bytes, document: Document) -> str:
-    declared = _DECLARED_ENCODING.match(content)
-    text = decode(content, document, declared[1].decode() if declared else "utf-8-sig")
-    text, entities = _without_prolog(text, document)
-    text = _without_markup(text, document)
-    if entities:
-        uses = Counter(match[1] for match in _REFERENCE.finditer(text))
-        size = sum(len(value) * uses[name] for name, value in entities.items())
-        limits.enforce(size, limits.expansion_limit(len(content)), "characters from XML entities", document.name)
-        text = _without_markup(_expand(text, entities), document)
-    return text
+def plain_xml(content: bytes, document: Document) -> bytes:
+    if declared := _DECLARED_ENCODING.match(content):
+        content = decode(content, document, declared[1].decode()).encode(errors="replace")
+    xml, entities = _without_prolog(content.replace(b"\r\n", b"\n") if b"\r" in content else content, document)
+    xml = _without_markup(xml, document)
+    if not entities:
+        return xml
+    uses = Counter(match[1] for match in _REFERENCE.finditer(xml))
+    size = sum(len(value) * uses[name] for name, value in entities.items())
+    limits.enforce(size, limits.expansion_limit(len(content)), "bytes from XML entities", document.name)
+    return _without_markup(_expand(xml, entities), document)
 
 
 def create_parser() -> expat.XMLParserType:
@@ -38,54 +37,50 @@ def create_parser() -> expat.XMLParserType:
     return parser
 
 
-def run(parser: expat.XMLParserType, text: str, document: Document) -> None:
+def run(parser: expat.XMLParserType, xml: bytes, document: Document, is_last: bool = True) -> None:
     try:
-        parser.Parse(text, True)
+        parser.Parse(xml, is_last)
     except expat.ExpatError as error:
         raise document.error(error.lineno, f"the XML is malformed: {expat.ErrorString(error.code)}") from error
 
 
-def _without_prolog(text: str, document: Document) -> tuple[str, dict[str, str]]:
-    """The text from the root element on, and the entities that were declared before it."""
-    entities: dict[str, str] = {}
-    parser = expat.ParserCreate()
+def _without_prolog(xml: bytes, document: Document) -> tuple[bytes, dict[bytes, bytes]]:
+    """The XML from the root element on, and the entities that were declared before it."""
+    entities: dict[bytes, bytes] = {}
+    parser = expat.ParserCreate("utf-8")
 
     def declare(name: str, is_parameter: bool, value: str | None, *_: object) -> None:
         if value is None or is_parameter:
             raise document.error(parser.CurrentLineNumber, f"external and parameter XML entities are not read: {name}")
-        references = [reference for reference in _REFERENCE.findall(value) if reference not in _PREDEFINED]
-        if not entities.keys() >= set(references):
-            raise document.error(parser.CurrentLineNumber, f"the XML entity {name} uses one that is not declared yet")
-        size = len(value) + sum(len(entities[reference]) for reference in references)
-        limits.enforce(size, limits.MAX_ENTITY_LENGTH, "characters in an XML entity", document.name)
-        if name not in _PREDEFINED:
-            entities[name] = _expand(value, entities).replace('"', "&quot;").replace("'", "&apos;").replace("\n", " ")
+        escaped = value.replace('"', "&quot;").replace("'", "&apos;").replace("\n", " ").encode()
+        size = len(escaped) + sum(len(entities.get(other, b"")) for other in _REFERENCE.findall(escaped))
+        limits.enforce(size, limits.MAX_ENTITY_BYTES, "bytes in an XML entity", document.name)
+        entities[name.encode()] = _expand(escaped, entities)
 
     def stop(*_: object) -> None:
         raise _RootReachedError(parser.CurrentByteIndex)
 
     parser.EntityDeclHandler = declare
     parser.StartElementHandler = stop
-    head = text[:_PROLOG_LENGTH]
+    start = max(0, xml.find(b"<"))
     try:
-        run(parser, head.lstrip(), document)
+        run(parser, xml[start : start + _PROLOG_BYTES], document)
     except _RootReachedError as root:
-        offset = len(head) - len(head.lstrip().encode()[root.args[0] :].decode())
-        text = "\n" * text.count("\n", 0, offset) + text[offset:]
-    return text, entities
+        start += root.args[0]
+    return b"\n" * xml.count(b"\n", 0, start) + memoryview(xml)[start:], entities
 
 
-def _expand(text: str, entities: dict[str, str]) -> str:
-    return _REFERENCE.sub(lambda match: entities.get(match[1], match[0]), text)
+def _expand(xml: bytes, entities: dict[bytes, bytes]) -> bytes:
+    return _REFERENCE.sub(lambda match: entities.get(match[1], match[0]), xml)
 
 
-def _without_markup(text: str, document: Document) -> str:
-    def as_plain_text(match: re.Match[str]) -> str:
+def _without_markup(xml: bytes, document: Document) -> bytes:
+    def as_plain_text(match: re.Match[bytes]) -> bytes:
         comment, cdata = match.groups()
         if comment is not None:
-            return "\n" * comment.count("\n")
+            return b"\n" * comment.count(b"\n")
         if cdata is not None:
-            return cdata.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-        raise document.error(text.count("\n", 0, match.start()) + 1, "the XML is malformed: <! is out of place")
+            return cdata.replace(b"&", b"&amp;").replace(b"<", b"&lt;").replace(b">", b"&gt;")
+        raise document.error(xml.count(b"\n", 0, match.start()) + 1, "the XML is malformed: <! is out of place")
 
-    return _COMMENT_OR_CDATA.sub(as_plain_text, text)
+    return _COMMENT_OR_CDATA.sub(as_plain_text, xml)

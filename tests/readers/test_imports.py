@@ -51,6 +51,17 @@ def test_an_import_that_the_catalog_maps_to_the_web_is_left_out(edit_file):
         assert load_ontology(edit_file).can_be_parent("UP:1")
 
 
+def test_what_a_pronto_ontology_imports_is_marked(tmp_path):
+    pronto = pytest.importorskip("pronto")
+    (tmp_path / "upper.obo").write_text("[Term]\nid: UP:1\nname: water body\n")
+    (tmp_path / "main.obo").write_text("import: upper.obo\n\n[Term]\nid: EX:1\nis_a: UP:1\n")
+    ontology = load_ontology(pronto.Ontology(str(tmp_path / "main.obo"), encoding="utf-8"))
+    assert {term.id: (term.parents, term.from_import) for term in ontology.values()} == {
+        "EX:1": (("UP:1",), False),
+        "UP:1": ((), True),
+    }
+
+
 def test_bytes_are_read_as_if_they_stood_at_a_path(edit_file, tmp_path):
     elsewhere = tmp_path / "not on disk"
     files = {elsewhere / name: text.encode() for name, text in FILES.items()}

@@ -1,13 +1,12 @@
 """A rama-obo reader for OAK selectors."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
 from rama_obo.errors import RamaError
 from rama_obo.identifiers import OBO_BASE, OBO_IN_OWL, OWL, RDFS, is_iri, to_id, to_iri
-from rama_obo.ontology import Edge, id_space
+from rama_obo.ontology import Edge
 from rama_obo.readers import Document
 
 _BATCH = 500  # IDs in one query
@@ -20,8 +19,8 @@ def read(selector: str) -> object:
     document = Document(f"oak:{selector}")
     try:
         adapter = get_adapter(selector)
-        if type(adapter).__name__ == "ProntoImplementation":  # which fails on undeclared synonym types
-            return adapter.wrapped_ontology
+        if held := _held_by(adapter):
+            return held
         _copy(adapter, document)
     except RamaError:
         raise
@@ -31,15 +30,25 @@ def read(selector: str) -> object:
     return document
 
 
+def _held_by(adapter: Any) -> object:
+    """What an adapter wraps, where its own answers fall short: on undeclared synonym types, or unknown prefixes."""
+    match type(adapter).__name__:
+        case "ProntoImplementation":
+            return adapter.wrapped_ontology
+        case "FunOwlImplementation" | "OboGraphImplementation":
+            return adapter.resource.local_path
+    return None
+
+
 def _copy(adapter: Any, document: Document) -> None:
     iri = cache(partial(_iri, adapter))
-    classes = _classes(adapter)
+    classes = sorted(name for name in adapter.entities(filter_obsoletes=False, owl_type="owl:Class") if name[0] != "_")
     for name in classes:
         document.declare(document.ids[iri(name)])
         if not is_iri(name) and iri(name) != to_iri(name):
             prefix, _, local = name.partition(":")
             document.prefixes[prefix] = iri(name).removesuffix(local)
-    for name in _obsoletes(adapter, classes):
+    for name in adapter.obsoletes():
         document.annotate(document.ids[iri(name)], OWL + "deprecated", "true")
     for start in range(0, len(classes), _BATCH):
         batch = classes[start : start + _BATCH]
@@ -51,15 +60,6 @@ def _copy(adapter: Any, document: Document) -> None:
                 document.add_parent(document.ids[iri(child)], Edge(document.ids[iri(parent)], genus=genus))
 
 
-def _classes(adapter: Any) -> list[str]:
-    """Some adapters find nothing under a full IRI, so every namespace is given a prefix first."""
-    list_classes = partial(adapter.entities, filter_obsoletes=False, owl_type="owl:Class")
-    unknown = {id_space(name) for name in list_classes() if is_iri(name) and not adapter.converter.compress(name)}
-    for number, namespace in enumerate(sorted(unknown)):
-        adapter.converter.add_prefix(f"namespace{number}", namespace)
-    return sorted(name for name in list_classes() if not name.startswith("_:"))
-
-
 def _iri(adapter: Any, name: str) -> str:
     if name.startswith("oio:"):
         return OBO_IN_OWL + name.removeprefix("oio:")
@@ -67,18 +67,10 @@ def _iri(adapter: Any, name: str) -> str:
     return known or to_iri(to_id(name))
 
 
-def _obsoletes(adapter: Any, classes: list[str]) -> list[str]:
-    try:
-        return list(adapter.obsoletes())
-    except AttributeError:  # the OBO Graphs adapter fails on a node that has no metadata
-        return [name for name in classes if (meta := adapter.node(name).meta) and meta.deprecated]
-
-
 def _annotations(adapter: Any, names: list[str], iri: Callable[[str], str]) -> Iterator[tuple[str, str, object]]:
     yield from ((name, RDFS + "label", label) for name, label in adapter.labels(names))
+    yield from ((name, _DEFINITION, definition) for name, definition, *_ in adapter.definitions(names))
     for name in names:
-        with suppress(AttributeError):  # the OBO Graphs adapter fails where there is none
-            yield name, _DEFINITION, adapter.definition(name)
         values = dict(_where_supported(adapter.entity_metadata_map, name)) | dict(adapter.entity_alias_map(name))
         for key, texts in values.items():
             if iri(key) not in (RDFS + "label", _DEFINITION):
