@@ -1,0 +1,95 @@
+"""Print the swap test in docs/check.md: python benchmarks/check.py [--split val] [--cache DIR] [SET ...]
+
+The change is a later release's terms. Each that lies under an existing parent keeps one such parent, and for a third
+of them it is swapped for a sibling that is no ancestor of the term.
+"""
+
+import argparse
+import csv
+import os
+import random
+import tempfile
+import warnings
+from collections import defaultdict
+from pathlib import Path
+
+from rama_obo.check import doubts, rankings
+from rama_obo.check.change import Change, is_live
+from rama_obo.check.models import Models
+from rama_obo.ontology import ROOT, Ontology, Term
+from rama_obo.readers import load_ontology
+
+SETS = ["envo-releases", "doid-releases", "aro-releases"]
+
+
+def read(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))
+
+
+def later_terms(folder, split, defined):
+    parents = defaultdict(dict)
+    for row in read(folder / f"{split}_gold.tsv"):
+        if row["parent_id"] != ROOT:
+            parents[row["id"]][row["parent_id"]] = None
+    rows = read(folder / f"{split}_terms.tsv")
+    return [
+        Term(r["id"], r["label"], r["definition"] if defined else "", parents=tuple(parents[r["id"]])) for r in rows
+    ]
+
+
+def swap(base, terms, seed):
+    """The changed terms, the IDs of those under an existing parent, and the IDs of those whose parent is wrong."""
+    chance, truth = random.Random(seed), Ontology([*base.values(), *terms])
+    right = {t.id: chance.choice(old) for t in terms if (old := [p for p in t.parents if is_live(base, p)])}
+    wrong = {}
+    for term_id in chance.sample(list(right), len(right)):
+        siblings = {sibling for above in base.parents(right[term_id]) for sibling in base.children(above)}
+        if len(wrong) < len(right) // 3 and (choices := sorted(siblings - truth.ancestors(term_id))):
+            wrong[term_id] = chance.choice(choices)
+    stated = right | wrong
+    return [t._replace(parents=(stated[t.id],)) if t.id in stated else t for t in terms], set(right), set(wrong)
+
+
+def flagged_by_each(change, models):
+    """The terms that the ranker alone, the verifier alone and both would flag. The last is `check` itself."""
+    links = doubts.links_to_judge(change, [])
+    ranked = rankings.rank(change, list(dict(links)), models.ranker)
+    return [
+        {term.id for term, parent in links if doubts.ranker_odds(change, term, parent, ranked[term.id]) < doubts.DOUBT},
+        {term.id for (term, _), score in zip(links, models.verify(links), strict=True) if score <= 0},
+        {finding.id for finding in doubts.doubtful(change, links, ranked, models)},
+    ]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", nargs="*", default=SETS, metavar="SET")
+    parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared" / "bench")
+    parser.add_argument("--split", choices=["test", "val"], default="test", help="choose thresholds on val")
+    parser.add_argument("--cache", type=Path, help="each set's RAMA_OBO_CACHE is CACHE/SET; by default an empty one")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    warnings.simplefilter("ignore")
+    print("| Set | Swapped | Rest | Ranker alone | Verifier alone | Both |")
+    print("|---|---|---|---|---|---|")
+    for name in (f"{name}-val" if options.split == "val" else name for name in options.sets):
+        with tempfile.TemporaryDirectory() as empty:
+            os.environ["RAMA_OBO_CACHE"] = str(options.cache / name if options.cache else empty)
+            base = load_ontology(options.data / name / "ontology.obo")
+            models = Models(base)
+            for defined in (True, False):
+                terms, judged, wrong = swap(
+                    base, later_terms(options.data / name, options.split, defined), options.seed
+                )
+                flagged = flagged_by_each(Change(Ontology([*base.values(), *terms]), base), models)
+                groups = wrong, judged - wrong
+                cells = [
+                    " / ".join(f"{100 * len(ids & group) / len(group):.1f}" for group in groups) for ids in flagged
+                ]
+                row = [name if defined else f"{name}, labels only", *(f"{len(group):,}" for group in groups), *cells]
+                print("|", " | ".join(row), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+name: rama-obo check
+description: Find missing, doubtful, obsolete and redundant parents, duplicates and cycles that a change adds.
+
+inputs:
+  ontology:
+    description: The ontology file, from the root of the repository.
+    required: true
+  base:
+    description: A branch, tag, commit or file to compare with. By default, what the pull request or push changes.
+    default: ""
+  fail-on:
+    description: The least severity that fails the step, which is error, warning or none.
+    default: error
+  model:
+    description: Set to false to look only for the faults that take no model to see.
+    default: "true"
+
+runs:
+  using: composite
+  steps:
+    - id: base
+      name: Find the base
+      shell: bash
+      env:
+        ONTOLOGY: ${{ inputs.ontology }}
+        BASE: ${{ inputs.base }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+        DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+      run: bash "$GITHUB_ACTION_PATH/find-base.sh"
+
+    - id: python
+      uses: actions/setup-python@v5
+      with:
+        python-version: "3.12"
+        update-environment: false
+
+    - name: Install rama-obo, with torch for the CPU
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        "$PYTHON" -m venv "$RUNNER_TEMP/rama-obo-venv"
+        pip=("$RUNNER_TEMP/rama-obo-venv/bin/python" -m pip install --quiet --disable-pip-version-check)
+        "${pip[@]}" torch --index-url https://download.pytorch.org/whl/cpu
+        "${pip[@]}" "$GITHUB_ACTION_PATH/../.."
+
+    - id: cache
+      name: Restore the encoder and the model
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/rama-obo-cache
+        key: rama-obo-${{ runner.os }}-${{ steps.base.outputs.cache-name }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: rama-obo-${{ runner.os }}-${{ steps.base.outputs.cache-name }}-
+
+    - id: check
+      name: Check
+      shell: bash
+      env:
+        ONTOLOGY: ${{ inputs.ontology }}
+        BASE: ${{ steps.base.outputs.base }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        MODEL: ${{ inputs.model }}
+        CACHE: ${{ runner.temp }}/rama-obo-cache
+      run: |
+        export RAMA_OBO_CACHE="$CACHE/models" HF_HOME="$CACHE/encoders"
+        options=(--format github --fail-on "$FAIL_ON")
+        if [[ -n $BASE ]]; then options+=("--base=$BASE"); fi
+        if [[ $MODEL == false ]]; then options+=(--no-model); fi
+        mkdir -p "$CACHE"
+        before=$(find "$CACHE" -type f | sort)
+        status=0
+        "$RUNNER_TEMP/rama-obo-venv/bin/rama-obo" check "${options[@]}" -- "$ONTOLOGY" || status=$?
+        if [[ $(find "$CACHE" -type f | sort) != "$before" ]]; then echo learned=true >> "$GITHUB_OUTPUT"; fi
+        exit "$status"
+
+    - name: Save the encoder and the model, also after a failed check
+      if: ${{ !cancelled() && steps.check.outputs.learned == 'true' }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/rama-obo-cache
+        key: ${{ steps.cache.outputs.cache-primary-key }}

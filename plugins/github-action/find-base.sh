@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Sets the step's output `base` to a file or to a commit that is present, fetching it if need be.
+# It is empty, which asks for an audit, on events that change nothing, such as a schedule.
+set -euo pipefail
+
+fail() {
+  echo "::error::${1//$'\n'/ }"
+  exit 2
+}
+
+commit_of() { git rev-parse --verify --quiet --end-of-options "$1^{commit}"; }
+
+fetch() {
+  local options=(--quiet --no-tags)
+  if [[ $(git rev-parse --is-shallow-repository) == true ]]; then options+=(--depth=1); fi
+  git fetch "${options[@]}" --end-of-options origin "${1#origin/}" && commit_of FETCH_HEAD
+}
+
+from_event() {
+  if [[ $GITHUB_EVENT_NAME == pull_request && $(git rev-parse HEAD) == "$GITHUB_SHA" ]]; then
+    # GitHub's trial merge. The event may name an older base than the first parent, which a shallow clone hides.
+    git cat-file commit HEAD | sed -n '2s/^parent //p'
+  elif [[ $EVENT_BASE =~ ^0+$ ]]; then # the first push of a branch
+    echo "$DEFAULT_BRANCH"
+  else
+    echo "$EVENT_BASE"
+  fi
+}
+
+[[ -f $ONTOLOGY ]] || fail "The input 'ontology' must name a file of the checked-out repository, not '$ONTOLOGY'."
+wanted=${BASE:-$(from_event)}
+if [[ -z $wanted || -f $wanted ]]; then
+  base=$wanted
+else
+  base=$(commit_of "$wanted" || commit_of "origin/$wanted" || fetch "$wanted") ||
+    fail "Cannot fetch the base '$wanted'. Check its name, or check out with fetch-depth: 0."
+fi
+{
+  echo "base=$base"
+  echo "cache-name=$(git hash-object --stdin <<< "$ONTOLOGY")"
+} >> "$GITHUB_OUTPUT"

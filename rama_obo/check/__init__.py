@@ -1,0 +1,57 @@
+"""What is wrong with a change to an ontology, or with a whole ontology."""
+
+import os
+import warnings
+from pathlib import Path
+
+from rama_obo.check import doubts, git, names, structure
+from rama_obo.check.change import Change
+from rama_obo.check.findings import Finding, IncompleteCheck, Suggested, in_order
+from rama_obo.check.models import Models
+from rama_obo.errors import RamaError, RamaWarning
+from rama_obo.ontology import Ontology
+from rama_obo.readers import load_ontology
+
+__all__ = ["Finding", "IncompleteCheck", "Suggested", "check"]
+
+AUDIT_DOUBTS = 50
+
+
+def check(
+    ontology: object,
+    base: object = None,
+    *,
+    use_model: bool = True,
+    most_doubts: int | None = None,
+    model: str | os.PathLike[str] | None = None,
+    encoder: str | None = None,
+    device: str | None = None,
+) -> list[Finding]:
+    """The faults that `ontology` has and `base` had not, errors first. With no base, all of its faults.
+
+    base: a git ref, or anything that `load_ontology` reads. Models learn from it alone, and load only if needed.
+    use_model: False leaves out the models' doubts and suggestions.
+    most_doubts: how many doubtful edges to list. By default all of a change's, and an audit's 50 most doubtful.
+    """
+    head = load_ontology(ontology)
+    change = Change(head, None if base is None else _load_base(base, head))
+    findings = [*structure.faults(change), *names.duplicates(change)]
+    if use_model:
+        most = AUDIT_DOUBTS if most_doubts is None and change.is_audit else most_doubts
+        try:
+            findings = doubts.consult(change, findings, Models(change.teacher, model, encoder, device), most)
+        except RamaError as error:
+            raise IncompleteCheck(str(error), in_order(findings)) from error
+    return in_order(findings)
+
+
+def _load_base(base: object, head: Ontology) -> Ontology:
+    is_ref = isinstance(base, str) and (not os.path.exists(base) or Path(base).is_dir())  # noqa: PTH110 (never raises)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", RamaWarning)  # what is amiss in the base is not the change's
+        if not is_ref:
+            return load_ontology(base)
+        if earlier := git.read_at(str(base), head.source.path):
+            return earlier
+    warnings.warn(f"{head.source.path} is not in {base}, so all of it counts as new", RamaWarning, stacklevel=3)
+    return Ontology([])

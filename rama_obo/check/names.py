@@ -1,0 +1,54 @@
+"""Terms that exist twice."""
+
+from collections.abc import Iterator, Sequence
+
+from rama_obo.check.change import Change
+from rama_obo.check.findings import Finding
+from rama_obo.duplicates import DuplicateFinder, Match, same_name
+from rama_obo.ontology import Ontology, Term
+
+
+def duplicates(change: Change) -> Iterator[Finding]:
+    for term, matches in _audit(change) if change.is_audit else _newly_matched(change):
+        certain = [match for match in matches if _has_same_label(term, match)]
+        if certain:
+            says = f"has the same label as {', '.join(match.id for match in certain)}"
+            yield change.finding("duplicate", "error", term, says, other_id=certain[0].id)
+        elif matches:
+            yield change.finding("duplicate", "warning", term, "; ".join(map(str, matches)), other_id=matches[0].id)
+
+
+def _has_same_label(term: Term, match: Match) -> bool:
+    return match.kind != "obsolete" and same_name(term.label) == same_name(match.label)
+
+
+def _audit(change: Change) -> Iterator[tuple[Term, Sequence[Match]]]:
+    """Equal labels only, as a grown ontology shares many synonyms on purpose; and each pair once."""
+    finder, audited = DuplicateFinder(change.head), {term.id for term in change.terms}
+    for term in change.terms:
+        first = next(iter(finder.labelled(term.label)), term)
+        others = [other for other in finder.labelled(term.label)[:2] if other is not term]
+        if others and (first is not term or others[0].id not in audited):
+            yield term, [Match("label", others[0].id, others[0].label, others[0].label)]
+
+
+def _newly_matched(change: Change) -> Iterator[tuple[Term, Sequence[Match]]]:
+    """What each new or renamed term matches, and did not match under its old names."""
+    base = change.base
+    named = {t.id: t for t in change.terms if change.is_new(t.id) or _names(t) != _names(base[t.id])}
+    if not named:
+        return
+    finder = DuplicateFinder(Ontology(term for term in change.head.values() if term.id not in named))
+    old_terms = [base[term_id] for term_id in named if not change.is_new(term_id)]
+    known = {
+        (term.id, match.id, _has_same_label(term, match))
+        for term, matches in zip(old_terms, finder.find(old_terms), strict=True)
+        for match in matches
+    }
+    for term, matches in zip(named.values(), finder.find(list(named.values())), strict=True):
+        fresh = [match for match in matches if (term.id, match.id, _has_same_label(term, match)) not in known]
+        yield term, [match for match in fresh if term.id not in change.head[match.id].replaced_by]
+
+
+def _names(term: Term) -> tuple[str, tuple[str, ...]]:
+    return term.label, term.synonyms

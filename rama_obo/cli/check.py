@@ -1,0 +1,46 @@
+from pathlib import Path
+from typing import Any
+
+import click
+
+from rama_obo.cli.output import output_file, refuse_overwriting
+
+FAILING = {"error": {"error"}, "warning": {"error", "warning"}, "none": set()}
+
+
+@click.command(
+    epilog="""\b
+Examples:
+  rama-obo check envo-edit.owl --base origin/main
+  rama-obo check envo.obo --base envo-2024.obo --format json -o findings.json
+  rama-obo check envo.obo"""
+)
+@click.argument("ontologies", metavar="ONTOLOGY...", nargs=-1, required=True)
+@click.option("--base", metavar="FILE_OR_GIT_REF", help="Judge only what was added since. Without it, audit all.")
+@click.option("--format", "form", type=click.Choice(["text", "github", "json"]), default="text", show_default=True)
+@click.option("--fail-on", type=click.Choice(list(FAILING)), default="error", show_default=True, help="For status 1.")
+@click.option("-o", "--output", type=output_file, help="Also write the report to this file, whatever the status.")
+@click.option("--no-model", is_flag=True, help="Only the faults that take no model to see.")
+@click.option("--most-doubts", type=click.IntRange(0), help="Doubtful edges to list.  [default: all; 50 in an audit]")
+@click.option("--model", metavar="DIR", help="A model from `rama-obo train`, trained on the base or before it.")
+@click.option("--encoder", metavar="NAME_OR_DIR")
+@click.option("--device", help="cpu, cuda or mps.  [default: the best at hand]")
+def command(
+    ontologies: tuple[str], form: str, fail_on: str, output: Path | None, no_model: bool, **options: Any
+) -> None:
+    """Find missing, doubtful, obsolete and redundant parents, duplicates and cycles in a change to ONTOLOGY."""
+    from rama_obo.check import IncompleteCheck, check, reports
+    from rama_obo.errors import RamaError
+
+    refuse_overwriting(output, [*ontologies, options["base"]])
+    findings = []
+    try:
+        for ontology in ontologies:
+            findings += check(ontology, use_model=not no_model, **options)
+    except RamaError as error:
+        findings += error.findings if isinstance(error, IncompleteCheck) else []
+        click.echo(reports.publish(findings, form, output, failure=str(error)), nl=False)
+        raise
+    click.echo(reports.publish(findings, form, output), nl=False)
+    if any(finding.severity in FAILING[fail_on] for finding in findings):
+        raise SystemExit(1)

@@ -1,0 +1,73 @@
+"""The findings that take the models, trained for real on the example ontology."""
+
+from pathlib import Path
+
+import pytest
+
+from rama_obo.check import check, models, rankings
+from rama_obo.check.change import Change
+from rama_obo.ontology import Ontology, Term
+from rama_obo.readers import load_ontology
+
+pytestmark = pytest.mark.filterwarnings("ignore:the ontology is too small")
+KITCHEN = load_ontology(Path(__file__).parents[2] / "examples/kitchen.obo")
+ID = {term.label: term.id for term in KITCHEN.live}
+
+
+def new(label, definition, *parents):
+    return Term(f"KITCHEN:{label}", label, definition, parents=tuple(ID.get(p, f"KITCHEN:{p}") for p in parents))
+
+
+def changed(*terms):
+    return Ontology([*KITCHEN.values(), *terms])
+
+
+def summary(findings):
+    return {f.label: (f.kind, f.severity, f.suggestions[0].parent_label) for f in findings}
+
+
+def test_wrong_and_missing_parents_get_better_ones_and_right_ones_pass():
+    head = changed(
+        new("roti", "A flatbread of wholemeal flour, cooked on a griddle.", "knife"),
+        new("gorgonzola", "A blue cheese made from cow's milk."),
+        new("lavash", "A flatbread that is thin and soft.", "flatbread"),
+        new("matzo", "A flatbread that is crisp and unleavened.", "food"),
+        new("pasta", "A food made from a dough that is shaped and boiled.", "food"),
+        new("fusilli", "A pasta that is twisted into spirals.", "pasta"),
+    )
+    assert summary(check(head, KITCHEN)) == {
+        "roti": ("doubtful-parent", "warning", "flatbread"),
+        "gorgonzola": ("no-parent", "error", "blue cheese"),
+    }
+
+
+def test_a_moved_term_is_judged_by_models_that_saw_only_the_base(monkeypatch):
+    taught, load_ranker = [], models.load_ranker
+    monkeypatch.setattr(
+        models, "load_ranker", lambda ontology, **kw: taught.append(ontology) or load_ranker(ontology, **kw)
+    )
+    head = changed(KITCHEN[ID["naan"]]._replace(parents=(ID["knife"],)))
+    assert summary(check(head, KITCHEN)) == {"naan": ("doubtful-parent", "warning", "flatbread")}
+    assert len(taught) == 1 and taught[0] is KITCHEN
+
+
+def test_no_suggestion_is_obsolete_or_makes_a_cycle():
+    head = changed(
+        KITCHEN[ID["bread"]]._replace(parents=()),
+        KITCHEN[ID["baked good"]]._replace(obsolete=True),
+    )
+    (finding,) = (f for f in check(head, KITCHEN) if f.kind == "no-parent")
+    suggested = {each.parent_id for each in finding.suggestions}
+    assert suggested and not suggested & {ID["baked good"], ID["bread"], *head.descendants(ID["bread"])}
+
+
+def test_an_audit_lists_the_most_doubtful_edge_first():
+    findings = check(changed(KITCHEN[ID["naan"]]._replace(parents=(ID["knife"],))), most_doubts=1)
+    assert summary(findings) == {"naan": ("doubtful-parent", "warning", "flatbread")}
+
+
+def test_folds_hide_every_term_once_and_never_with_its_parent():
+    folds = rankings._folds(Change(KITCHEN, None), KITCHEN.live)
+    assert sorted(term for fold in folds for term in fold) == sorted(KITCHEN.live)
+    assert max(map(len, folds)) <= len(KITCHEN.live) / 10 + 1
+    assert not any(other.id in term.parents for fold in folds for term in fold for other in fold)
