@@ -51,6 +51,7 @@ class Document:
             self.fields[field][term_id].append((value, language))
 
     def error(self, line: int, problem: str) -> RamaError:
+        problem = " ".join(problem.split())[:400]  # it may quote the file
         return RamaError(f"{self.name}:{line}: {problem}" if line else f"{self.name}: {problem}")
 
     def note(self, problem: str, place: str) -> None:

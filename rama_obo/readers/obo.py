@@ -19,6 +19,7 @@ _HEADER_TAGS = {"ontology", "import", "idspace"}
 _TAGS = {*PLAIN_TAGS, *_QUOTED_TAGS, *_HEADER_TAGS, "id", "is_a", "intersection_of", "property_value"}
 _UNUSED_TAGS = {"xref", "relationship", "subset", "comment", "created_by", "namespace"}  # the common ones
 
+_OTHER_TAG = re.compile(r"(?!is-?a$|definition$)[a-z][\w.-]*")
 _IN_QUOTES = r'[^"\\]*(?:\\.[^"\\]*)*'
 _QUOTED = re.compile(rf'"({_IN_QUOTES})"\s*(?=$|[\[{{!]|(EXACT|RELATED|BROAD|NARROW)\b|xsd:)')
 _BARE_QUOTES = re.compile(r'"(.*?)"\s+(?=\[|(EXACT|RELATED|BROAD|NARROW)\b)')
@@ -56,8 +57,8 @@ class _Reader:
                     self._stanza(kind, start, clauses)
                     kind, start, clauses = tag[1 : tag.index("]")].strip().lower(), number, []
                     tags = {"id", "xref"} if kind == "typedef" else _TAGS
-                elif tag and not tag.startswith("!") and (not colon or " " in tag):
-                    self.document.note("skipped text that is no 'tag: value'", f"line {number}")
+                elif tag and not tag.startswith("!") and not (colon and _OTHER_TAG.fullmatch(tag)):
+                    self.document.note("skipped text that is no 'tag: value', or misspells its tag", f"line {number}")
         self._stanza(kind, start, clauses)
         self._annotate_edges()
 

@@ -41,7 +41,7 @@ def read_xml(content: bytes, document: Document) -> None:
         _read(_without_unused(xml), RdfFormat.RDF_XML, Lines(xml, XML_SUBJECT), document)
     except SyntaxError as error:
         xml_text.run(xml_text.create_parser(), xml, document)  # which knows the line of a fault in the XML itself
-        raise document.error(0, f"the RDF/XML is malformed: {_one_line(error)}") from error
+        raise document.error(0, f"the RDF/XML is malformed: {_reason(error)}") from error
 
 
 def read_turtle(content: bytes, document: Document) -> None:
@@ -49,7 +49,7 @@ def read_turtle(content: bytes, document: Document) -> None:
     try:
         _read(turtle, RdfFormat.TURTLE, Lines(turtle, TURTLE_SUBJECT), document)
     except SyntaxError as error:
-        raise document.error(error.lineno or 0, f"the Turtle is malformed: {_one_line(error)}") from error
+        raise document.error(error.lineno or 0, f"the Turtle is malformed: {_reason(error)}") from error
 
 
 def _without_unused(xml: bytes) -> bytes:
@@ -64,8 +64,8 @@ def _without_unused(xml: bytes) -> bytes:
     )
 
 
-def _one_line(error: SyntaxError) -> str:
-    return " ".join(re.sub(r"^Parser error [^:]*: ", "", error.msg).split())[:200]
+def _reason(error: SyntaxError) -> str:
+    return re.sub(r"^Parser error [^:]*: ", "", error.msg)
 
 
 def _read(source: bytes, syntax: RdfFormat, lines: Lines, document: Document) -> None:

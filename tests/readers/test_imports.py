@@ -54,7 +54,7 @@ def test_an_import_that_the_catalog_maps_to_the_web_is_left_out(edit_file):
 def test_what_a_pronto_ontology_imports_is_marked(tmp_path):
     pronto = pytest.importorskip("pronto")
     (tmp_path / "upper.obo").write_text("[Term]\nid: UP:1\nname: water body\n")
-    (tmp_path / "main.obo").write_text("import: upper.obo\n\n[Term]\nid: EX:1\nis_a: UP:1\n")
+    (tmp_path / "main.obo").write_text("format-version: 1.2\nimport: upper.obo\n\n[Term]\nid: EX:1\nis_a: UP:1\n")
     ontology = load_ontology(pronto.Ontology(str(tmp_path / "main.obo"), encoding="utf-8"))
     assert {term.id: (term.parents, term.from_import) for term in ontology.values()} == {
         "EX:1": (("UP:1",), False),

@@ -93,6 +93,7 @@ def test_xml_in_the_encoding_that_it_declares(data, read):
         (b"[Term]\nid: EX:1\nname: n\xe9v\xe9", ":3: this is not UTF-8"),
         ("[Term]\nid: EX:1".encode("utf-16"), "save the file as UTF-8"),
         (b"\x1f\x8b\x08\x00", "gzip file is damaged"),
+        (b'<Ontology xmlns="x"><Import><Class abbreviatedIRI="a&#10;b:c"/></Import></Ontology>', "prefix a b: is"),
         (b'{"@context": {}}', "not in the OBO Graphs format"),
         (b"Ontology(\nDeclaration(Class(ex:a)))", ":2: the prefix ex: is not declared"),
         (b"Ontology(\nDeclaration(Class(<e:a>)))\nSubClassOf(<e:a> <e:b>))", "a parenthesis too many"),

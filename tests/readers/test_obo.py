@@ -49,6 +49,8 @@ def test_clause(read, no_warnings, clause, field, value):
         ("def: A pond. [A:1]", "quotes", "definition", "A pond."),
         ("is_a: water body", "not one ID", "parents", ()),
         ("is_a EX:2", "no 'tag: value'", "parents", ()),
+        ("isa: EX:2", "misspells", "parents", ()),
+        ("Name: pond", "misspells", "label", ""),
         ("[Term]\nname: nameless", "no id", "label", ""),
     ],
 )

@@ -10,16 +10,8 @@ from rama_obo import plugins
 from rama_obo.errors import RamaError, RamaWarning
 from rama_obo.readers import load_ontology
 
-PLUGIN = """
-from rama_obo.ontology import Edge
-from rama_obo.readers import Document
-
-def read(selector):
-    document = Document(selector)
-    child, parent = selector.split("<")
-    document.add_parent(child, Edge(parent))
-    return document
-"""
+MANUAL = (Path(__file__).parents[2] / "docs/ontologies.md").read_text("utf-8")
+PLUGIN = MANUAL.partition("```python")[2].partition("```")[0]
 
 
 @pytest.fixture
@@ -35,10 +27,12 @@ def install(tmp_path, monkeypatch):
     return install
 
 
-def test_a_reader_is_found_by_its_name_beside_a_broken_one(install):
+def test_the_manuals_reader_is_found_by_its_name_beside_a_broken_one(install, tmp_path):
     install("edge = example_reader:read\nbroken = example_reader:missing")
+    (tmp_path / "my.txt").write_text("EX:2\tpond\tEX:1\n")
     with pytest.warns(RamaWarning, match="plug-in broken"):
-        assert load_ontology("edge:EX:2<EX:1")["EX:2"].parents == ("EX:1",)
+        pond = load_ontology(f"edge:{tmp_path / 'my.txt'}")["EX:2"]
+    assert (pond.label, pond.parents, pond.line) == ("pond", ("EX:1",), 1)
 
 
 def test_an_unknown_reader_is_refused_with_those_installed(install):

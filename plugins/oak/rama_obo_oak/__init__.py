@@ -25,8 +25,7 @@ def read(selector: str) -> object:
     except RamaError:
         raise
     except Exception as error:  # each adapter fails in ways of its own
-        reason = " ".join(str(error).split())[:300] or type(error).__name__
-        raise document.error(0, f"OAK could not read this: {reason}") from error
+        raise document.error(0, f"OAK could not read this: {str(error) or type(error).__name__}") from error
     return document
 
 
