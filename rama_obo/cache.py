@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import zlib
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from rama_obo.errors import RamaError, warn
 
 KINDS = ("encodings", "models")
 DEFAULT_GIGABYTES = 4
+_OURS = re.compile(r"[\w.]+-[0-9a-f]{9,}\.safetensors(\.\w+\.part)?")
 
 
 def folder() -> Path:
@@ -63,7 +65,7 @@ def discard(path: Path) -> None:
 def usage(kind: str) -> dict[Path, os.stat_result]:
     """Every file of ours of one kind, with the drafts that a killed run left."""
     found = {}
-    for path in (folder() / kind).glob("*-*.safetensors*"):
+    for path in filter(lambda path: _OURS.fullmatch(path.name), (folder() / kind).glob("*")):
         with contextlib.suppress(FileNotFoundError):  # another run may be trimming
             found[path] = path.stat()
     return found

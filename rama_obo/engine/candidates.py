@@ -17,8 +17,9 @@ class Candidates(NamedTuple):
     real: Tensor  # [Q, K], false for the filling where there are too few terms
     evidence: Tensor  # [Q, K, features], float16
     prior: Tensor  # [Q, K], the retrieval score as a parent
+    is_genus: Tensor  # [Q, K], whether its name is the whole genus of the definition
     above: Tensor  # [Q, K, reach], slots of each candidate's nearest ancestors, or K
-    steps: Tensor  # [Q, K, reach], from the candidate up to them
+    steps: Tensor  # [Q, K, reach], from the candidate up to them; 0 to a row's guessed parent
     query: Tensor  # [Q], numbers of encoded texts, as are the next two
     texts: Tensor  # [Q, K]
     siblings: Tensor  # [Q, K, 2], the candidate's children most and least like the query
@@ -28,7 +29,10 @@ class Candidates(NamedTuple):
 
     def valid_positions(self) -> Tensor:
         """[Q, K, 1 + reach]"""
-        return functional.pad(self.above < self.real.shape[1], (1, 0), value=True) & self.real[..., None]
+        return (
+            functional.pad((self.above < self.real.shape[1]) & (self.steps > 0), (1, 0), value=True)
+            & self.real[..., None]
+        )
 
     def of_ancestors(self, values: Tensor) -> Tensor:
         """The `values` [Q, K] of each candidate's ancestors [Q, K, reach], zero where there is none."""

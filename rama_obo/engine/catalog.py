@@ -10,6 +10,7 @@ from rama_obo import ontology as model
 from rama_obo.engine.encodings import content_key
 from rama_obo.engine.graph import ROOT
 from rama_obo.engine.texts import Wording
+from rama_obo.errors import RamaError
 
 
 class Catalog:
@@ -17,9 +18,16 @@ class Catalog:
 
     def __init__(self, ontology: model.Ontology) -> None:
         declared = sorted(term for term in ontology.live if term.id != model.ROOT)
+        if not any(term.label for term in declared):
+            raise RamaError(
+                f"{ontology.source.path or 'the ontology'}: no live term with a label, so nothing to learn from"
+            )
         undeclared = {parent for term in declared for parent in term.parents if parent not in ontology}
         self.terms = [model.Term(model.ROOT), *declared, *map(model.Term, sorted(undeclared - {model.ROOT}))]
         self._obsolete = [term.id for term in ontology.values() if term.obsolete]
+        self.own = [
+            number for number, term in enumerate(self.terms) if term.label and not ontology.is_imported(term.id)
+        ]
         self.numbers = {term.id: number for number, term in enumerate(self.terms)}
         self.parents = [(), *(self._parents(term) for term in self.terms[1:])]
         self.wordings = [Wording.of(term.label, term.definition, term.synonyms) for term in self.terms]

@@ -5,12 +5,25 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from rama_obo.engine.devices import fast_dtype
 from rama_obo.engine.habits import Habits
 from rama_obo.engine.mentions import Found
 from rama_obo.engine.texts import Texts
 
+# Which vector of a term meets which vector of the query.
+_VECTOR_WAYS = {
+    **{kind: (kind, kind) for kind in ("whole", "label", "definition", "genus", "family")},
+    **{f"expected {kind}": (kind, f"expected {kind}") for kind in ("whole", "label")},
+    **{f"expects {kind}": (f"expected {kind}", kind) for kind in ("whole", "label")},
+    "is genus": ("label", "genus"),
+    "has as genus": ("genus", "label"),
+}
+_BAG_WAYS = {"label words": "label", **{kind: kind for kind in ("words", "opening", "spelling", "ends", "head")}}
+_WORD_WAYS = [f"{how} {kind}" for how in ("inherited", "contained in", "containing in") for kind in ("label", "words")]
+WAYS = (*_VECTOR_WAYS, *_BAG_WAYS, *_WORD_WAYS)
 # Ways in which a query may resemble its siblings. These are also summed up over each candidate's children.
-PEER_WAYS = ("whole", "label", "genus", "family", "words", "label words", "opening", "spelling", "ends")
+PEER_WAYS = ("whole", "label", "definition", "genus", "family", *_BAG_WAYS)
+
 IN_DEFINITION = (
     "anywhere",
     "opens",
@@ -22,7 +35,7 @@ IN_DEFINITION = (
     "opening length",
     "longest",
 )
-IN_LABEL = ("anywhere", "opens", "ends", "share", "ending share", "is label")
+IN_LABEL = ("anywhere", "opens", "ends", "share", "ending share", "is label", "longest", "is stem")
 MENTION_WAYS = (
     *(f"definition: {way}" for way in IN_DEFINITION),
     *(f"label: {way}" for way in IN_LABEL),
@@ -36,35 +49,27 @@ class Profile:
 
     def __init__(self, texts: Texts, habits: Habits) -> None:
         self.texts = texts
-        self.family = habits.family_vectors(texts)
+        self.vectors = texts.vectors | {"family": habits.family_vectors(texts)}
+        self.vectors |= {f"expected {kind}": habits.expected_parent(texts, kind) for kind in ("whole", "label")}
+        self.quick = {kind: table.to(fast_dtype(table.device)) for kind, table in self.vectors.items()}
         self.inheritance = {kind: habits.inheritance(texts, kind) for kind in ("label", "words")}
-        self.shapes = torch.cat([texts.shapes, habits.standing(texts)], 1)
+        self.traits = texts.traits | habits.standing(texts)
 
 
-class Queries(Profile):
-    def __init__(self, texts: Texts, habits: Habits) -> None:
-        super().__init__(texts, habits)
-        self.expected = {kind: habits.expected_parent(texts, kind) for kind in ("whole", "label")}
-
-
-def compare(terms: Profile, queries: Queries, rows: Tensor) -> dict[str, Tensor]:
-    """For the queries in `rows`, a matrix [terms, rows] for each way."""
+def compare(terms: Profile, queries: Profile, rows: Tensor, way: str) -> Tensor:
+    """[terms, rows], for the queries in `rows`."""
     theirs, ours = terms.texts, queries.texts
-    vectors = {kind: table[rows].T for kind, table in ours.vectors.items()}
-    sets = {kind: ours.sets[kind].take(rows) for kind in ("label", "words")}
-    likeness = {kind: theirs.vectors[kind] @ vectors[kind] for kind in vectors}
-    likeness["family"] = terms.family @ queries.family[rows].T
-    for kind, bags in theirs.bags.items():
-        likeness["label words" if kind == "label" else kind] = bags.dot(ours.bags[kind].take(rows))
-    for kind, expected in queries.expected.items():
-        likeness[f"expected {kind}"] = theirs.vectors[kind] @ expected[rows].T
-    for kind, (bags, bias) in terms.inheritance.items():
-        likeness[f"inherited {kind}"] = bags.dot(sets[kind]).add_(bias[:, None]).div_(10).tanh_()
-        likeness[f"contained in {kind}"] = theirs.label_shares.dot(sets[kind])
-        likeness[f"containing in {kind}"] = theirs.sets[kind].dot(ours.label_shares.take(rows))
-    likeness["is genus"] = theirs.vectors["label"] @ vectors["genus"]
-    likeness["has as genus"] = theirs.vectors["genus"] @ vectors["label"]
-    return likeness
+    if way in _VECTOR_WAYS:
+        return (terms.quick[_VECTOR_WAYS[way][0]] @ queries.quick[_VECTOR_WAYS[way][1]][rows].T).float()
+    if way in _BAG_WAYS:
+        return theirs.bags[_BAG_WAYS[way]].dot(ours.bags[_BAG_WAYS[way]].take(rows))
+    how, _, kind = way.rpartition(" ")
+    if how == "containing in":
+        return theirs.sets[kind].dot(ours.label_shares.take(rows))
+    if how == "contained in":
+        return theirs.label_shares.dot(ours.sets[kind].take(rows))
+    weights, bias = terms.inheritance[kind]
+    return weights.dot(ours.sets[kind].take(rows)).add_(bias[:, None]).div_(10).tanh_()
 
 
 class Mentions(NamedTuple):
@@ -88,7 +93,9 @@ def mentions(speakers: Texts, named: list[tuple[Texts, Tensor]]) -> Mentions:
         found = Found(*columns)
         how = torch.zeros(len(by_label), len(MENTION_WAYS))
         if in_label:
-            how[:, len(IN_DEFINITION) : -2] = _in_label(found, sequences.lengths[found.text])
+            how[:, len(IN_DEFINITION) : -2] = _in_label(
+                found, sequences.lengths[found.text], speakers.stem_lengths[found.text]
+            )
         else:
             how[:, : len(IN_DEFINITION)] = _in_definition(found, speakers.genus_lengths[found.text])
         how[:, -2], how[:, -1] = by_label, found.namesakes**-0.5
@@ -101,13 +108,24 @@ def _in_definition(found: Found, genus_length: Tensor) -> Tensor:
     longest = _longest(found, found.start) & _longest(found, end)
     ends_genus = end == genus_length
     early = 0.85**found.start
-    ways = [end > 0, opens, early, end <= genus_length, ends_genus, opens & ends_genus, length, opens * length]
+    ways = [
+        end > 0,
+        opens,
+        early,
+        end <= genus_length,
+        ends_genus,
+        opens & longest & (end >= genus_length),
+        length,
+        opens * length,
+    ]
     return torch.stack([*ways, longest * early], 1)
 
 
-def _in_label(found: Found, label_length: Tensor) -> Tensor:
+def _in_label(found: Found, label_length: Tensor, stem_length: Tensor) -> Tensor:
     ends, share = found.start + found.length == label_length, found.length / label_length
-    return torch.stack([share > 0, found.start == 0, ends, share, ends * share, share == 1], 1)
+    longest = _longest(found, found.start) & _longest(found, found.start + found.length)
+    is_stem = (found.start == 0) & (found.length == stem_length) & (share < 1)
+    return torch.stack([share > 0, found.start == 0, ends, share, ends * share, share == 1, longest, is_stem], 1)
 
 
 def _longest(found: Found, place: Tensor) -> Tensor:

@@ -100,7 +100,7 @@ class Encoder:
             chunk = [(text, "") for text in texts[start : start + 4096]]
             chunks.append(torch.empty(len(chunk), self.width))
             for rows, states, parts in self.batches(chunk):
-                chunks[-1][rows] = pool(states, parts).cpu()
+                chunks[-1][rows] = pool(states, parts != PADDING).cpu()
         return torch.cat(chunks)
 
     @property
@@ -152,9 +152,9 @@ class TransformersModel(torch.nn.Module):
         return self.model(input_ids=ids, attention_mask=mask.long(), **extra).last_hidden_state
 
 
-def pool(states: Tensor, parts: Tensor) -> Tensor:
+def pool(states: Tensor, mask: Tensor) -> Tensor:
     """The direction of the mean token: [texts, tokens, width] -> [texts, width]."""
-    return functional.normalize((states * (parts != PADDING)[..., None]).sum(1), dim=-1)
+    return functional.normalize((states * mask[..., None]).sum(1), dim=-1)
 
 
 def _find(name: str) -> Path:

@@ -11,16 +11,16 @@ import torch
 from torch import Tensor
 
 from rama_obo import cache, progress
-from rama_obo.engine.encoder import MAX_TOKENS, PADDING, Encoder, Text, pool
+from rama_obo.engine.encoder import DEFINITION, MAX_TOKENS, PADDING, Encoder, Text, pool
 from rama_obo.engine.ragged import runs
 
 TEXTS_A_SHARD = 2048
-LAYOUT = 1  # raise it when the same text would be stored differently
+LAYOUT = 2  # raise it when the same text would be stored differently
 
 
 class Shard(NamedTuple):
     keys: Tensor  # [texts], hashes of their content
-    vectors: Tensor  # [texts, encoder width], float16
+    vectors: Tensor  # [texts, 2, encoder width], float16: of the whole text, and of its definition
     lengths: Tensor  # [texts]
     states: Tensor  # [tokens, state width], float16
     parts: Tensor  # [tokens]
@@ -46,9 +46,9 @@ class Encodings:
     def numbers(self, texts: Iterable[Text]) -> Tensor:
         return torch.tensor([self._numbers[text] for text in texts], dtype=torch.long)
 
-    def vectors(self, numbers: Tensor) -> Tensor:
+    def vectors(self, numbers: Tensor, *, of_definition: bool = False) -> Tensor:
         """[numbers, encoder width], for texts of its own."""
-        return self._all.vectors[self._stored[numbers - self._first]].float()
+        return self._all.vectors[self._stored[numbers - self._first], int(of_definition)].float()
 
     def states(self, numbers: Tensor) -> tuple[Tensor, Tensor]:
         """For ascending numbers: padded token states [n, tokens, width], and what each token is part of [n, tokens]."""
@@ -111,10 +111,11 @@ def _encode(encoder: Encoder, texts: dict[int, Text], state_width: int) -> Shard
     batches = []
     for rows, states, parts in encoder.batches(list(texts.values())):
         present = parts != PADDING
+        vectors = torch.stack([pool(states, present), pool(states, parts == DEFINITION)], 1)
         kept = states[present]
         if state_width:
             kept = kept @ _narrowing(encoder.width, state_width).to(kept.device)
-        batches.append((keys[rows], pool(states, parts).half(), present.sum(1), kept.half(), parts[present].byte()))
+        batches.append((keys[rows], vectors.half(), present.sum(1), kept.half(), parts[present].byte()))
     return Shard(*(torch.cat(column).cpu() for column in zip(*batches, strict=True)))
 
 

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import cycle
 from typing import NamedTuple
 
+from torch import Tensor
+
 from rama_obo.engine.catalog import Catalog
-from rama_obo.engine.graph import ROOT, Graph
+from rama_obo.engine.graph import Graph
 from rama_obo.engine.texts import Wording
 
 HIDDEN_SHARE = 0.1
@@ -42,7 +44,7 @@ def episode_size(catalog: Catalog) -> int:
     return min(MAX_HIDDEN, max(2, round(len(catalog) * HIDDEN_SHARE)))
 
 
-def episodes(catalog: Catalog, seed: int, *, growth: bool) -> Iterator[Episode]:
+def episodes(catalog: Catalog, vectors: Tensor, seed: int, *, growth: bool) -> Iterator[Episode]:
     """Without end: scattered terms placed alone, as in the papers, and with `growth`, batches like real ones too."""
     chance = random.Random(seed)
     terms = [node for node, term in enumerate(catalog.terms) if term.label]
@@ -53,7 +55,7 @@ def episodes(catalog: Catalog, seed: int, *, growth: bool) -> Iterator[Episode]:
     )
     recent = recent[-3 * size :] if len(recent) >= size else []
     for independent, bare in cycle(SCHEDULE if growth else SCHEDULE[:1]):
-        hidden = next(scattered) if independent else _growth(catalog, terms, recent, size, chance)
+        hidden = next(scattered) if independent else _growth(catalog, terms, recent, size, vectors, chance)
         yield episode(catalog, hidden, [chance.random() < bare for _ in hidden], independent)
 
 
@@ -81,27 +83,27 @@ def _folds(terms: list[int], size: int, chance: random.Random) -> Iterator[list[
         yield from (order[start : start + size] for start in range(0, len(order) - size + 1, size))
 
 
-def _growth(catalog: Catalog, terms: list[int], recent: list[int], size: int, chance: random.Random) -> list[int]:
-    """Single leaves, runs of siblings and whole families, starting from recent terms where the file dates them."""
+def _growth(
+    catalog: Catalog, terms: list[int], recent: list[int], size: int, vectors: Tensor, chance: random.Random
+) -> list[int]:
+    """Ontologies grow by single terms, by families and by topics. Recent terms lead, where the file dates them."""
     hidden: dict[int, None] = {}
+    most = min(MAX_FAMILY, size // 2)
     for _ in range(size * 4):
-        node = chance.choice(recent if recent and chance.random() < 0.3 else terms)
-        kind = chance.random()
-        if kind < 0.2:
-            node = chance.choice(catalog.parents[node])
-        family = _family(catalog, node)
-        if node == ROOT or (kind > 0.25 and len(family) > 1 and chance.random() < 0.3):
-            continue
-        if len(family) > min(MAX_FAMILY, size // 2):
-            # Too large to be new as a whole: a run of its children is new, and now and then the term above them.
-            leaves = [child for child in catalog.children[node][:2000] if not catalog.children[child]]
-            family = chance.sample(leaves, min(len(leaves), chance.randint(1, 4))) + [node] * (chance.random() < 0.03)
-        elif chance.random() < 0.25:
-            family = [
-                node,
-                *(member for member in family[1:] if not catalog.children[member] and chance.random() < 0.6),
-            ]
-        hidden |= dict.fromkeys(member for member in family if catalog.terms[member].label)
+        node = chance.choice(chance.choices([recent, catalog.own, terms], [3, 5, 2])[0] or terms)
+        parent, kind = chance.choice(catalog.parents[node]), chance.random()
+        if kind < 0.05:  # a topic, which leaves nothing like it behind
+            alike = (vectors @ vectors[node]).topk(chance.randint(1, most + 1)).indices.tolist()
+            new = [other for other in alike if len(_family(catalog, other)) <= 3]
+        elif kind < 0.12:  # the first children of a term, or a run of further ones
+            new = [child for child in catalog.children[parent][:2000] if not catalog.children[child]]
+            new = chance.sample(new, min(len(new), most // 2))
+        elif kind < 0.17:  # a new term over some new children and some old
+            new = [parent, *(child for child in catalog.children[parent][:most] if chance.random() < 0.6)]
+        else:
+            new = _family(catalog, parent if kind < 0.25 else node)
+            new = new if len(new) <= most else []
+        hidden |= dict.fromkeys(member for member in new if catalog.terms[member].label)
         if len(hidden) >= size:
             break
     return list(hidden) or terms[:1]

@@ -1,222 +1,187 @@
-"""Retrieval of candidate parents and children, and the evidence about each."""
+"""The evidence about each candidate: named numbers, [K, Q] each until they are stacked."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
+from rama_obo.engine.batch import SHARPNESS, Batch
 from rama_obo.engine.candidates import Candidates
-from rama_obo.engine.comparison import MENTION_WAYS, PEER_WAYS, Mentions, Profile, Queries, compare, mentions
-from rama_obo.engine.graph import NOBODY, ROOT, Graph
-from rama_obo.engine.habits import Habits
+from rama_obo.engine.comparison import MENTION_WAYS, PEER_WAYS, Mentions
+from rama_obo.engine.graph import NOBODY, ROOT
 from rama_obo.engine.ragged import Ragged
+from rama_obo.engine.retrieval import child_prior, first_guesses, parent_prior, retrieve
+from rama_obo.engine.scene import Scene
 from rama_obo.engine.texts import Texts
 
-PARENT_SHARE = 0.6  # of the candidates; the others are retrieved as children
-CELLS = 1 << 20  # terms times queries compared at once, which bounds memory
-_EXCLUDED, _FORCED = -1e4, 1e4
+Features = dict[str, Tensor]
+_WIDER_WAYS = ("overall", "family", "spelling")  # followed further, to grandchildren, parents and other rows
 
 
-class Scene:
-    """The ontology as a batch of queries meets it."""
+class Evidence:
+    """Retrieves and describes `count` candidates for each query, and `reach` ancestors of each."""
 
-    def __init__(self, texts: Texts, graph: Graph) -> None:
-        self.graph = graph
-        self.habits = Habits(texts, graph)
-        self.terms = Profile(texts, self.habits)
-        self.facts = _facts(self.terms, graph)
-        self.feature_names: list[str] = []
+    def __init__(self, scene: Scene, queries: Texts, count: int, reach: int, *, independent: bool) -> None:
+        self._batch = batch = Batch(scene, queries, independent)
+        self._count, self._reach = min(count, len(batch)), reach
+        self.names: list[str] = []  # of the features, once there are candidates
 
-    def candidates(
-        self, texts: Texts, count: int, reach: int, *, independent: bool, forced: Sequence[Sequence[int]] = ()
-    ) -> Iterator[tuple[Tensor, Candidates]]:
+        # The rows' guessed parents stand in for the edges that they do not have yet.
+        self._guess, self._chance = torch.full((len(batch),), NOBODY), torch.zeros(len(batch))
+        rows = torch.arange(len(batch.graph), len(batch))
+        if not independent:
+            self._guess[rows], self._chance[rows] = first_guesses(batch)
+        self._claims = Ragged.grouped(self._guess[rows], rows, len(batch))
+
+    def candidates(self, forced: Sequence[Sequence[int]] = ()) -> Iterator[tuple[Tensor, Candidates]]:
         """For a few queries at a time, their rows and their candidates, which include those `forced` on each."""
-        queries = Queries(texts, self.habits)
-        batch = _Batch(self, queries, independent or len(texts) == 1)
-        forced_nodes = Ragged.of(forced or [()] * len(texts))
-        count = min(count, len(batch.visible))
-        for rows in torch.arange(len(texts)).split(min(max(32, CELLS // len(batch.visible)), CELLS // 32 // count + 1)):
-            yield rows, self._describe(batch, rows, count, reach, forced_nodes.take(rows))
+        forced_nodes = Ragged.of(forced or [()] * len(self._batch.queries.texts))
+        for rows in self._batch.chunks(self._count):
+            yield rows, self._describe(rows, forced_nodes.take(rows))
 
-    def _describe(self, batch: "_Batch", rows: Tensor, count: int, reach: int, forced: Ragged) -> Candidates:
-        likeness, allowed = batch.compare(rows), batch.allowed(rows)
-        says, is_named = batch.mentions(rows)
-        votes = {way: batch.votes(likeness[way]) for way in PEER_WAYS}
-        as_parent = _parent_prior(batch, likeness, votes, says).masked_fill_(~allowed, _EXCLUDED)
-        as_child = _child_prior(batch, likeness, as_parent, is_named).masked_fill_(~allowed, _EXCLUDED)
-        nodes = _retrieve(as_parent, as_child, forced, count)  # [K, Q], as are the features until they are stacked
+    def _describe(self, rows: Tensor, forced: Ragged) -> Candidates:
+        batch, count = self._batch, self._count
+        likeness = batch.compare(rows)
+        likeness["overall"] = reduce(
+            torch.Tensor.add_, (likeness[way] for way in PEER_WAYS), 2 * likeness["family"]
+        ).div_(7)
+        neighbours = {way: batch.neighbours(likeness[way]) for way in (*PEER_WAYS, "overall")}
+        neighbours["broad"] = batch.neighbours(likeness["overall"] * 0.6)
+        votes = {way: batch.down.reduce(say, "sum") for way, say in neighbours.items()}
+        as_parent = parent_prior(batch, rows, likeness, reduce(torch.add, votes.values()) / len(votes))
+        as_child = child_prior(batch, rows, likeness, as_parent)
+        nodes = retrieve(as_parent, as_child, forced, count)
         slots = torch.full(as_parent.shape, count).scatter_(0, nodes, torch.arange(count)[:, None].expand_as(nodes))
+        real = batch.allowed(rows).gather(0, nodes)
+        children = _Kin(batch.down, nodes)
 
-        family = _Relatives(batch.down, nodes)
-        compared = {way: matrix.gather(0, nodes) for way, matrix in likeness.items()}
-        for way in PEER_WAYS:
-            compared[f"best child: {way}"] = batch.down.reduce(likeness[way], "max").gather(0, nodes)
-            compared[f"mean child: {way}"] = batch.down.reduce(likeness[way], "mean").gather(0, nodes)
-            compared[f"vote: {way}"] = votes[way].gather(0, nodes).sqrt()
-        for way in ("family", "words", "spelling"):
-            compared[f"grandchild vote: {way}"] = batch.down.reduce(votes[way], "sum").gather(0, nodes).sqrt()
-        compared |= _per_slot(says, slots, count, "names in ")
-
-        real = allowed.gather(0, nodes)
-        features = compared | _per_slot(is_named, slots, count, "named in ")
-        for name, values in compared.items():
-            features[f"{name}, less the best"] = values - values.masked_fill(~real, -1).amax(0)
+        features = {way: matrix.gather(0, nodes) for way, matrix in likeness.items()}
+        features |= self._of_relatives(likeness, votes, nodes, children)
+        features |= _of_mentions(batch.says(rows), slots, count, "names in ")
+        features |= self._of_blend(rows, likeness["overall"], nodes, slots)
+        features |= {
+            f"{name}, less the best": values - values.masked_fill(~real, -1).amax(0)
+            for name, values in features.items()
+        }
+        features |= _of_mentions(batch.is_named(rows), slots, count, "named in ")
+        features |= self._of_rows(rows, likeness, nodes)
         features |= {name: values[nodes] for name, values in batch.facts.items()}
-        features |= {f"query {name}": values[rows].expand_as(nodes) for name, values in batch.query_facts.items()}
-        for way in ("whole", "label"):
-            features[f"closer than its parent: {way}"] = features[way] - features[f"parent fit: {way}"]
-            features[f"closer than its children: {way}"] = features[way] - features[f"child fit: {way}"]
-        features["closer than its parent: genus"] = features["has as genus"] - features["parent fit: genus"]
-        features["prior as parent"] = prior = as_parent.gather(0, nodes).clamp(min=-2)
+        for name in [name for name in features if " fit: " in name]:
+            features[f"beyond its {name}"] = features[name.partition(": ")[2]] - features[name]
+        features |= {name: values.expand_as(nodes) for name, values in self._of_queries(rows, neighbours).items()}
+        features["prior as parent"] = prior = as_parent.gather(0, nodes).clamp(min=-12)
         features["prior as child"] = as_child.gather(0, nodes).clamp(min=-2)
-        self.feature_names = list(features)
+        self.names = list(features)
 
-        ancestors, steps = self.graph.nearest_ancestors(nodes.T.where(len(self.graph) > nodes.T, ROOT), reach)
-        above = slots.T.gather(1, ancestors.flatten(1).clamp(min=0)).view_as(ancestors)
         evidence = torch.stack(list(features.values())).half().permute(2, 1, 0).contiguous()
-        above = above.masked_fill(ancestors == NOBODY, count)
-        siblings = batch.texts[family.extremes(likeness["words"]).clamp(min=ROOT)]
+        siblings = batch.texts[children.extremes(likeness["words"]).clamp(min=ROOT)]
+        above, steps = self._ancestors(nodes.T, slots.T)
         query = batch.queries.texts.rows[rows]
+        is_genus = features["names in definition: is genus"] > 0
         return Candidates(
-            nodes.T, real.T, evidence, prior.T, above, steps.char(), query, batch.texts[nodes.T], siblings
+            nodes.T, real.T, evidence, prior.T, is_genus.T, above, steps, query, batch.texts[nodes.T], siblings
         )
 
+    def _of_relatives(self, likeness: Features, votes: Features, nodes: Tensor, children: "_Kin") -> Features:
+        features, parents = {}, _Kin(self._batch.up, nodes)
+        for way in (*PEER_WAYS, "overall"):
+            features[f"best child: {way}"], features[f"mean child: {way}"] = children.reduce(
+                likeness[way], "max", "mean"
+            )
+        features |= {f"vote: {way}": vote.gather(0, nodes).sqrt() for way, vote in votes.items()}
+        features |= {f"log vote: {way}": (votes[way].gather(0, nodes) + 1e-4).log() / 8 for way in ("overall", "broad")}
+        for way in _WIDER_WAYS:
+            features[f"grandchild vote: {way}"] = children.reduce(votes[way], "sum")[0].sqrt()
+            features[f"parent's vote: {way}"] = parents.reduce(votes[way], "max")[0].sqrt()
+        for way in ("whole", "expected whole"):
+            features[f"parent's {way}"] = parents.reduce(likeness[way], "max")[0]
+        return features
 
-class _Batch:
-    """A scene with the rows of one batch as further terms, which have no edges yet."""
-
-    def __init__(self, scene: Scene, queries: Queries, independent: bool) -> None:
-        graph, extra = scene.graph, 0 if independent else len(queries.texts)
-        self.queries, self.first_row = queries, len(graph)
-        self.groups = [scene.terms] if independent else [scene.terms, queries]
-        self.visible = functional.pad(graph.visible, (0, extra), value=True)
-        self.up, self.down = (
-            Ragged(way.values, functional.pad(way.lengths, (0, extra))) for way in (graph.up, graph.down)
+    def _of_blend(self, rows: Tensor, likeness: Tensor, nodes: Tensor, slots: Tensor) -> Features:
+        """Write the query as a blend of its nearest terms. Unlike a vote, this does not count like terms twice."""
+        batch = self._batch
+        voters = batch.graph.up.lengths > 0
+        nearest = (
+            likeness[: len(voters)].masked_fill(~voters[:, None], -1).T.contiguous().topk(min(48, len(voters))).indices
         )
-        self.texts = torch.cat([group.texts.rows for group in self.groups])
-        self._voters = (graph.up.lengths > 0).float().log()[:, None]
+        features = {}
+        for kind in ("family", "definition"):
+            vectors = torch.cat([batch.queries.quick[kind][rows, None], batch.terms.quick[kind][nearest]], 1)
+            kernel = (2 * (vectors @ vectors.mT).float() - 2).exp()
+            weights = torch.linalg.solve(kernel[:, 1:, 1:] + 0.5 * torch.eye(nearest.shape[1]), kernel[:, 1:, 0])
+            parents = batch.up.take(nearest.flatten())
+            column = parents.owners // nearest.shape[1]
+            table = torch.zeros((self._count + 1) * len(rows))
+            table.index_add_(0, slots[parents.values, column] * len(rows) + column, weights.flatten()[parents.owners])
+            features[f"blend: {kind}"] = table.view(-1, len(rows))[:-1]
+        return features
 
-        visible = self.visible.split([len(group.texts) for group in self.groups])
-        self._says = mentions(
-            queries.texts, [(group.texts, seen) for group, seen in zip(self.groups, visible, strict=True)]
-        )
-        heard = mentions(scene.terms.texts, [(queries.texts, torch.ones(len(queries.texts), dtype=torch.bool))])
-        self._is_named = Mentions(heard.named, heard.speaker, heard.how * graph.visible[heard.speaker, None])
+    def _of_rows(self, rows: Tensor, likeness: Features, nodes: Tensor) -> Features:
+        """What the other rows' guessed parents say."""
+        own = (rows + len(self._batch.graph)).where(torch.tensor(not self._batch.independent), ROOT)
+        claimants = _Kin(self._claims, nodes)
+        chance = self._chance[:, None] * (torch.arange(len(self._batch))[:, None] != own)
+        inner = self._batch.facts["looks inner"].relu()[:, None]
+        empty = (1 - self._claims.reduce(self._chance[:, None], "sum")).relu()
+        guess, sure = self._guess[nodes], self._chance[nodes]
+        features = {
+            "claims": claimants.reduce(chance, "sum")[0].log1p(),
+            "inner claims": claimants.reduce(chance * inner**2, "sum")[0].log1p(),
+            "empty family below": claimants.reduce(chance.sqrt() * inner * empty, "max")[0],
+            "claims the query": (guess == own) * sure,
+            "claims what the query does": (guess == self._guess[own]) * sure,
+            "sure of its own claim": sure,
+        }
+        for way in _WIDER_WAYS:
+            features[f"best claimant: {way}"] = claimants.reduce(likeness[way], "max")[0]
+        say = (likeness["family"] * SHARPNESS / 2).softmax(0) * chance
+        return features | {"vote of rows": claimants.reduce(say, "sum")[0].sqrt()}
 
-        self.facts = {name: functional.pad(values, (0, extra)) for name, values in scene.facts.items()}
-        self.facts["is a row"] = (torch.arange(len(self.visible)) >= len(graph)).float()
-        shapes = torch.cat([group.shapes for group in self.groups])
-        self.facts |= {f"shape {number}": values for number, values in enumerate(shapes.T)}
-        self.query_facts = {f"shape {number}": values for number, values in enumerate(queries.shapes.T)}
-        self.query_facts["is in a batch"] = torch.full((len(queries.texts),), float(not independent))
+    def _of_queries(self, rows: Tensor, neighbours: Features) -> Features:
+        batch = self._batch
+        features = {f"query {name}": values[rows] for name, values in batch.queries.traits.items()}
+        features["query is in a batch"] = torch.full((len(rows),), float(not batch.independent))
+        for name in ("has children", "depth"):
+            features[f"neighbours' {name}"] = batch.facts[name][: len(batch.graph)] @ neighbours["family"]
+        return features
 
-    def compare(self, rows: Tensor) -> dict[str, Tensor]:
-        first, *others = (compare(group, self.queries, rows) for group in self.groups)
-        return {way: torch.cat([matrix, others[0][way]]) for way, matrix in first.items()} if others else first
-
-    def allowed(self, rows: Tensor) -> Tensor:
-        """[terms, rows]: what is visible, and is not the query itself."""
-        return self.visible[:, None] & (torch.arange(len(self.visible))[:, None] != self.first_row + rows)
-
-    def mentions(self, rows: Tensor) -> tuple[Mentions, Mentions]:
-        """What these queries name, and what names them. In both, `speaker` is the query's column."""
-        says, is_named = (
-            Mentions(*(column[(found.speaker >= rows[0]) & (found.speaker <= rows[-1])] for column in found))
-            for found in (self._says, self._is_named)
-        )
-        return says._replace(speaker=says.speaker - rows[0]), is_named._replace(speaker=is_named.speaker - rows[0])
-
-    def votes(self, likeness: Tensor) -> Tensor:
-        """The share of each term's children among the terms most like the query [terms, rows]."""
-        weights = torch.add(self._voters, likeness[: self.first_row], alpha=16).softmax(0)
-        return self.down.reduce(weights.nan_to_num_(), "sum")
+    def _ancestors(self, nodes: Tensor, slots: Tensor) -> tuple[Tensor, Tensor]:
+        """`Candidates.above` and `steps` for nodes [Q, K], given the slot of every term [Q, terms]."""
+        is_row = nodes >= len(self._batch.graph)
+        ancestors, steps = self._batch.graph.nearest_ancestors(nodes.masked_fill(is_row, ROOT), self._reach)
+        ancestors[..., 0][is_row], steps[..., 0][is_row] = self._guess[nodes[is_row]], 0
+        above = slots.gather(1, ancestors.flatten(1).clamp(min=0)).view_as(ancestors)
+        return above.masked_fill(ancestors == NOBODY, self._count), steps.char()
 
 
-class _Relatives:
-    """The children of candidates [K, Q]."""
+class _Kin:
+    """The terms that `links` gives for each of the candidates [K, Q]."""
 
-    def __init__(self, down: Ragged, nodes: Tensor) -> None:
-        self.shape = nodes.shape
-        self.children = down.take(nodes.flatten())
+    def __init__(self, links: Ragged, nodes: Tensor) -> None:
+        self._shape = nodes.shape
+        self._kin = links.take(nodes.flatten())
+        self._cells = Ragged(self._kin.values * nodes.shape[1] + self._kin.owners % nodes.shape[1], self._kin.lengths)
+
+    def reduce(self, matrix: Tensor, *modes: str) -> list[Tensor]:
+        """For each mode [K, Q], from a matrix [terms, Q]; zero for a candidate with no kin."""
+        values = matrix.view(-1).index_select(0, self._cells.values)
+        empty = self._kin.lengths == 0
+        reduced = (torch.segment_reduce(values, mode, lengths=self._kin.lengths, unsafe=True) for mode in modes)
+        return [result.masked_fill_(empty, 0).view(self._shape) for result in reduced]
 
     def extremes(self, likeness: Tensor) -> Tensor:
-        """Each candidate's most and least alike child [Q, K, 2]."""
-        children, owners = self.children.values, self.children.owners
-        keys = ((likeness[children, owners % self.shape[1]] + 2) * 1e6).long() << 32 | children
-        empty = torch.full((self.shape.numel(),), NOBODY)
+        """Each candidate's most and least alike kin [Q, K, 2], or NOBODY."""
+        keys = ((likeness.view(-1)[self._cells.values] + 2) * 1e6).long() << 32 | self._kin.values
+        empty = torch.full((self._shape.numel(),), NOBODY)
         ends = torch.stack(
-            [empty.scatter_reduce(0, owners, keys, end, include_self=False) for end in ("amax", "amin")], 1
+            [empty.scatter_reduce(0, self._kin.owners, keys, end, include_self=False) for end in ("amax", "amin")], 1
         )
-        return ends.where(ends == NOBODY, ends & 0xFFFFFFFF).view(*self.shape, 2).transpose(0, 1)
+        return ends.where(ends == NOBODY, ends & 0xFFFFFFFF).view(*self._shape, 2).transpose(0, 1)
 
 
-def _facts(terms: Profile, graph: Graph) -> dict[str, Tensor]:
-    """What holds of each term [terms] whatever the query."""
-    sizes, vectors = graph.down.lengths.float(), terms.texts.vectors
-    facts = {
-        "is the root": (torch.arange(len(graph)) == ROOT).float(),
-        "has children": sizes.clamp(max=1),
-        "children": sizes.log1p(),
-        "grandchildren": graph.down.reduce(sizes[:, None], "sum")[:, 0].log1p(),
-        "inner children": graph.down.reduce(sizes.clamp(max=1)[:, None], "mean")[:, 0],
-        "siblings": graph.up.reduce(sizes[:, None], "max")[:, 0].log1p(),
-        "parents": graph.up.lengths.float().log1p(),
-        "depth": graph.depths.float().log1p(),
-    }
-    for kind in ("whole", "label"):
-        facts[f"parent fit: {kind}"] = (graph.up.reduce(vectors[kind], "mean") * vectors[kind]).sum(1)
-        children = graph.down.reduce(vectors[kind], "mean")
-        facts[f"child fit: {kind}"], facts[f"cohesion: {kind}"] = (
-            (children * vectors[kind]).sum(1),
-            children.norm(dim=1),
-        )
-    facts["parent fit: genus"] = (graph.up.reduce(vectors["label"], "mean") * vectors["genus"]).sum(1)
-    facts["child fit: genus"] = (graph.down.reduce(vectors["genus"], "mean") * vectors["label"]).sum(1)
-    facts |= {f"child shape {n}": values for n, values in enumerate(graph.down.reduce(terms.texts.shapes, "mean").T)}
-    return facts
-
-
-def _strength(found: Mentions, shape: torch.Size) -> Tensor:
-    """How plainly each term and query are tied by a mention [terms, rows]."""
-    ways = [
-        MENTION_WAYS.index(way)
-        for way in ("definition: longest", "definition: in genus", "label: ending share", "label: share")
-    ]
-    strength = (found.how[:, ways].sum(1) + 0.3) * found.how[:, -1].sqrt()
-    cells = found.named * shape[1] + found.speaker
-    return torch.zeros(shape.numel()).scatter_reduce_(0, cells, strength, "amax").view(shape)
-
-
-def _parent_prior(batch: _Batch, likeness: dict[str, Tensor], votes: dict[str, Tensor], says: Mentions) -> Tensor:
-    """A plain sum of evidence, good enough to retrieve by, and to rank by before any training."""
-    vote = (votes["family"] + votes["whole"] + votes["words"] + votes["spelling"]) / 4
-    vote = vote + batch.down.reduce(vote, "sum") / 8 + (votes["genus"] + votes["opening"] + votes["ends"]) / 16
-    alike = likeness["whole"] + likeness["expected whole"] + likeness["expected label"] / 2 + likeness["is genus"] / 2
-    named = (
-        _strength(says, vote.shape) / 2 + (likeness["inherited label"] + likeness["inherited words"]).clamp(min=0) / 3
-    )
-    return alike + named + vote**0.25 * 1.5
-
-
-def _child_prior(batch: _Batch, likeness: dict[str, Tensor], as_parent: Tensor, is_named: Mentions) -> Tensor:
-    under_likely = batch.up.reduce((as_parent * 3).softmax(0), "sum").sqrt()
-    alike = likeness["whole"] + likeness["family"] + likeness["has as genus"] / 2 + likeness["containing in words"] / 2
-    return alike + _strength(is_named, alike.shape) / 2 + under_likely
-
-
-def _retrieve(as_parent: Tensor, as_child: Tensor, forced: Ragged, count: int) -> Tensor:
-    """[count, rows]: the root, the likeliest parents, and of the other terms the likeliest children."""
-    ranked = as_parent.T.clone(memory_format=torch.contiguous_format)
-    ranked[forced.owners, forced.values] = _FORCED
-    ranked[:, ROOT] = 2 * _FORCED
-    parents = ranked.topk(max(1, round(count * PARENT_SHARE))).indices
-    children = as_child.T.scatter(1, parents, -torch.inf).contiguous().topk(count - parents.shape[1]).indices
-    return torch.cat([parents, children], 1).T.contiguous()
-
-
-def _per_slot(found: Mentions, slots: Tensor, count: int, prefix: str) -> dict[str, Tensor]:
-    """The strongest mention in each way, for each candidate [K, Q]."""
+def _of_mentions(found: Mentions, slots: Tensor, count: int, prefix: str) -> Features:
+    """The strongest mention in each way, given the slot of every term [terms, Q]."""
     columns = slots.shape[1]
     cells = slots[found.named, found.speaker] * columns + found.speaker
     table = torch.zeros(len(MENTION_WAYS), (count + 1) * columns)

@@ -26,6 +26,7 @@ class Graph:
         self.down = Ragged.grouped(self.up.values, self.up.owners, len(parents))
         self.visible = torch.ones(len(parents), dtype=torch.bool)
         self.visible[list(self.hidden)] = False
+        self._ancestors: dict[int, Tensor] = {}  # filled as nodes are asked about
 
     def __len__(self) -> int:
         return len(self.parents)
@@ -52,13 +53,14 @@ class Graph:
 
     def nearest_ancestors(self, nodes: Tensor, limit: int) -> tuple[Tensor, Tensor]:
         """The nearest ancestors of each node, and the steps up to them; both [*nodes, limit], padded with NOBODY."""
-        distinct, inverse = nodes.unique(return_inverse=True)
-        rows = [ancestors(node, self.parents, limit) for node in distinct.tolist()]
-        found = Ragged.of([list(row) for row in rows])
-        table = torch.full((2, len(rows), limit), NOBODY)
-        table[0, found.owners, found.places] = found.values
-        table[1, found.owners, found.places] = Ragged.of([list(row.values()) for row in rows]).values
-        return table[0][inverse], table[1][inverse]
+        if limit not in self._ancestors:
+            self._ancestors[limit] = torch.full((2, len(self), limit), NOBODY)
+        table, distinct = self._ancestors[limit], nodes.unique()
+        new = distinct[table[0, distinct, 0] == NOBODY]
+        rows = [ancestors(node, self.parents, limit) for node in new.tolist()]
+        found, steps = Ragged.of(rows), Ragged.of([row.values() for row in rows])
+        table[:, new[found.owners], found.places] = torch.stack([found.values, steps.values])
+        return table[0][nodes], table[1][nodes]
 
     @cached_property
     def depths(self) -> Tensor:

@@ -54,9 +54,10 @@ class Habits:
         """[terms, width], close together for siblings."""
         return normalize((texts.vectors["whole"] - self._centre) @ self._whitening)
 
-    def standing(self, texts: Texts) -> Tensor:
-        """Guesses from the label alone [terms, 3]: whether a term has children, how many, and its depth."""
-        return _apply(self._to_standing, texts.vectors["label"])
+    def standing(self, texts: Texts) -> dict[str, Tensor]:
+        """Guesses [terms] from the label alone: whether a term has children, how many, and its depth."""
+        guesses = _apply(self._to_standing, texts.vectors["label"]).T
+        return dict(zip(("looks inner", "looks large", "looks deep"), guesses, strict=True))
 
     def inheritance(self, texts: Texts, kind: str) -> tuple[Bags, Tensor]:
         """Log odds for a parent, as its label words' weights if a child has them, plus a bias [terms]."""

@@ -14,8 +14,9 @@ from rama_obo.engine.calibration import kind_of
 from rama_obo.engine.candidates import Candidates
 from rama_obo.engine.catalog import Catalog
 from rama_obo.engine.episodes import Episode, episode_size, episodes
-from rama_obo.engine.evidence import Scene
+from rama_obo.engine.evidence import Evidence
 from rama_obo.engine.ragged import Ragged
+from rama_obo.engine.scene import Scene
 from rama_obo.engine.settings import Settings
 from rama_obo.engine.texts import Texts
 
@@ -31,6 +32,7 @@ class Lessons(NamedTuple):
     is_leaf: Tensor  # [Q]
     kind: Tensor  # [Q], as calibration tells queries apart
     term: Tensor  # [Q]
+    held_out: Tensor  # [Q]; a term that is held out for validation is never a query in training
 
     def take(self, rows: Tensor, device: torch.device | None = None) -> "Lessons":
         return Lessons(self.candidates.take(rows, device), *(column[rows].to(device) for column in self[1:]))
@@ -42,28 +44,34 @@ class Lessons(NamedTuple):
             [(self.parents & self.is_leaf[:, None])[..., None], under_parent & self.children[..., None]], 2
         )
 
+    def genus_habit(self) -> float:
+        """Where a definition opens with a term's name, how often that term is an ancestor. Even odds without data."""
+        candidates = self.candidates
+        named = candidates.is_genus.any(1)
+        above = candidates.at_ancestors(self.parents[..., None].expand_as(candidates.above).float()) > 0
+        return (int((candidates.is_genus & (self.parents | above)).any(1).sum()) + 1) / (int(named.sum()) + 2)
 
-def prepare(catalog: Catalog, texts: Texts, settings: Settings) -> tuple[Lessons, Tensor]:
-    """Lessons, and which of them [Q] are held out. A held-out term is never a query in training."""
-    count = min(MOST_EPISODES, -(-settings.queries // episode_size(catalog)))
-    chosen = islice(episodes(catalog, settings.seed, growth=settings.evidence), count)
-    parts = [
-        part for episode in progress.track(chosen, "Hiding terms", count) for part in _lessons(episode, texts, settings)
-    ]
+
+def joined(parts: Sequence[Lessons]) -> Lessons:
     candidates, *answers = zip(*parts, strict=True)
-    lessons = Lessons(Candidates(*map(torch.cat, zip(*candidates, strict=True))), *map(torch.cat, answers))
+    return Lessons(Candidates(*map(torch.cat, zip(*candidates, strict=True))), *map(torch.cat, answers))
+
+
+def prepare(catalog: Catalog, texts: Texts, settings: Settings) -> Lessons:
+    count = min(MOST_EPISODES, -(-settings.queries // episode_size(catalog)))
+    chosen = islice(episodes(catalog, texts.vectors["whole"], settings.seed, growth=settings.evidence), count)
     held_out = torch.tensor([zlib.crc32(term.id.encode(errors="replace")) % HELD_OUT == 0 for term in catalog.terms])
-    return lessons, held_out[lessons.term]
+    shown = progress.track(chosen, "Hiding terms", count)
+    return joined([part for episode in shown for part in _lessons(episode, texts, settings, held_out)])
 
 
-def _lessons(episode: Episode, texts: Texts, settings: Settings) -> list[Lessons]:
+def _lessons(episode: Episode, texts: Texts, settings: Settings, held_out: Tensor) -> list[Lessons]:
     queries = Texts(episode.wordings, texts.encodings, texts)
     parents, children = Ragged.of(episode.parents), Ragged.of(episode.children)
     kinds, terms = kind_of(queries.defined, episode.independent), torch.tensor(episode.queries)
     forced = () if settings.evidence else _right_and_random(episode)
-    found = Scene(texts, episode.graph).candidates(
-        queries, CANDIDATES, min(settings.reach, 8), independent=episode.independent, forced=forced
-    )
+    scene, reach = Scene(texts, episode.graph), min(settings.reach, 8)
+    found = Evidence(scene, queries, CANDIDATES, reach, independent=episode.independent).candidates(forced)
     return [
         Lessons(
             candidates,
@@ -72,6 +80,7 @@ def _lessons(episode: Episode, texts: Texts, settings: Settings) -> list[Lessons
             children.lengths[rows] == 0,
             kinds[rows],
             terms[rows],
+            held_out[terms[rows]],
         )
         for rows, candidates in found
     ]

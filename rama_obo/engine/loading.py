@@ -7,6 +7,7 @@ from rama_obo.engine import store
 from rama_obo.engine.catalog import Catalog
 from rama_obo.engine.encoder import Encoder
 from rama_obo.engine.encodings import encode
+from rama_obo.engine.lessons import prepare
 from rama_obo.engine.ranker import Ranker
 from rama_obo.engine.settings import Settings
 from rama_obo.engine.texts import Texts, texts_to_encode
@@ -50,7 +51,9 @@ def _train(
     progress.say(f"Learning from {len(catalog) - 1:,} terms on {encoder.device}")
     # An encoder that is tuned gives its own token states, so the cached ones may as well be small.
     texts = _read(catalog, encoder, Settings.state_width if settings.tune_encoder else settings.state_width)
-    model, encoder_weights = train_model(catalog, texts, encoder, settings, checkpoints)
+    model, encoder_weights = train_model(
+        prepare(catalog, texts, settings), texts.encodings, encoder, settings, checkpoints
+    )
     return store.Trained(model, encoder_weights, encoder.fingerprint, catalog.hashes), texts
 
 

@@ -1,6 +1,6 @@
 """Rows of unequal length, in two flat tensors."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -17,7 +17,7 @@ class Ragged:
     lengths: Tensor  # [rows]
 
     @classmethod
-    def of(cls, rows: Sequence[Sequence[int]]) -> "Ragged":
+    def of(cls, rows: Sequence[Collection[int]]) -> "Ragged":
         values = np.fromiter(chain.from_iterable(rows), np.int64)
         return cls(torch.from_numpy(values), torch.from_numpy(np.fromiter(map(len, rows), np.int64)))
 

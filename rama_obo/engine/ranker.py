@@ -13,9 +13,10 @@ from rama_obo.engine.candidates import Candidates
 from rama_obo.engine.catalog import Catalog
 from rama_obo.engine.encoder import Encoder
 from rama_obo.engine.encodings import encode
-from rama_obo.engine.evidence import Scene
+from rama_obo.engine.evidence import Evidence
 from rama_obo.engine.graph import ROOT, Graph
 from rama_obo.engine.model import Model, Verdict
+from rama_obo.engine.scene import Scene
 from rama_obo.engine.texts import Texts, Wording, texts_to_encode
 from rama_obo.new_term import NewTerm
 from rama_obo.ranking import Position, RankedChild, RankedParent, Ranking
@@ -61,7 +62,6 @@ class Ranker:
         hidden = {catalog.numbers[term.id] for term in terms if term.id in catalog.numbers} - {ROOT}
         scene = Scene(self.texts, Graph(catalog.parents, hidden)) if hidden else self._scene
 
-        independent = independent or len(terms) == 1
         rows = {} if independent else {term.id: len(catalog) + row for row, term in enumerate(terms)}
         given = [
             [n for parent in term.parents if (n := rows.get(parent) or catalog.numbers.get(parent))] for term in terms
@@ -69,14 +69,16 @@ class Ranker:
         count = max(settings.candidates, 2 * (top + max(map(len, given))), positions // 3)
         if everything or not settings.candidates:
             count = len(catalog) + len(rows)
-        reader = _Reader(self, terms, wordings, scene, top, positions)
+        evidence = Evidence(scene, queries, count, settings.reach, independent=independent)
+        reader = _Reader(self, terms, wordings, evidence, top, positions)
         kinds = kind_of(queries.defined, independent).to(self.model.device)
         rankings: list[Ranking] = []
-        for numbers, found in progress.track(
-            scene.candidates(queries, count, settings.reach, independent=independent, forced=given), "Ranking"
-        ):
+        for numbers, found in progress.track(evidence.candidates(given), "Ranking"):
             found = Candidates(*(column.to(self.model.device) for column in found))
             verdict = self.model(encodings.states, found, everything=everything)
+            if not independent:
+                parent = self.model.calibration.for_new_terms(verdict.logits.parent, found.is_genus)
+                verdict = verdict.with_parents(parent, found)
             chances = self.model.calibration(verdict.logits.parent, kinds[numbers])
             thresholds = self.model.calibration.confident_from[kinds[numbers]].tolist()
             rankings += reader.rankings(numbers.tolist(), found, verdict, chances, thresholds, given)
@@ -87,9 +89,15 @@ class _Reader:
     """Turns the model's tensors into Rankings."""
 
     def __init__(
-        self, ranker: Ranker, terms: Sequence[NewTerm], wordings: list[Wording], scene: Scene, top: int, positions: int
+        self,
+        ranker: Ranker,
+        terms: Sequence[NewTerm],
+        wordings: list[Wording],
+        evidence: Evidence,
+        top: int,
+        positions: int,
     ) -> None:
-        self.ranker, self.terms, self.wordings, self.scene = ranker, terms, wordings, scene
+        self.ranker, self.terms, self.wordings, self.evidence = ranker, terms, wordings, evidence
         self.top, self.positions = top, positions
 
     def rankings(
@@ -101,7 +109,7 @@ class _Reader:
         thresholds: list[float],
         given: list[list[int]],
     ) -> Iterator[Ranking]:
-        columns = [self.scene.feature_names.index(name) for name in reasons.FEATURES]
+        columns = [self.evidence.names.index(name) for name in reasons.FEATURES]
         evidence, attention = found.evidence[..., columns].float().cpu().numpy(), verdict.attention.cpu().numpy()
         order = verdict.logits.parent.argsort(dim=1, descending=True, stable=True).tolist()
         nodes, real, chance_of = found.nodes.tolist(), found.real.tolist(), chances.tolist()

@@ -25,23 +25,25 @@ class Settings:
     state_width: int = 64  # of cached token states; 0 keeps the encoder's own
     label_tokens: int = 12
     definition_tokens: int = 24
-    width: int = 32
+    width: int = 48
     codes: int = 2
     heads: int = 2
     dropout: float = 0.0
     epochs: int = 1
-    learning_rate: float = 2e-3
+    learning_rate: float = 1e-3
     batch_size: int = 32  # queries
 
     # With evidence, RAMA rescores a shortlist of positions. Without, it scores them all and learns from negatives.
     evidence: bool = True
+    pretrained: bool = True  # start from the weights that ship, which were learned on other ontologies
     evidence_width: int = 64
-    evidence_epochs: int = 6
+    evidence_epochs: int = 3
+    evidence_learning_rate: float = 2e-3
     shortlist: int = 6
     negatives: int = 15
 
     queries: int = 12_000  # hidden terms to learn from
-    candidates: int = 96  # retrieved for each new term; 0 ranks every position
+    candidates: int = 128  # retrieved for each new term; 0 ranks every position
     reach: int = 6  # ancestors of a child that can be the parent in a position with it
 
     def __post_init__(self) -> None:
@@ -69,6 +71,7 @@ PRESETS = {
         learning_rate=5e-5,
         batch_size=16,
         evidence=False,
+        pretrained=False,
         candidates=0,
         reach=32,
     ),
@@ -80,3 +83,9 @@ def choose_settings(preset: str = "default", **changes: Any) -> Settings:
     if preset not in PRESETS:
         raise RamaError(f"unknown preset {preset!r}; choose from {', '.join(PRESETS)}")
     return replace(PRESETS[preset], **{name: value for name, value in changes.items() if value is not None})
+
+
+def parse_interactions(text: str) -> tuple[str, ...]:
+    """A list with commas, or "all", or "none"."""
+    names = tuple(text.lower().replace(",", " ").split())
+    return {("all",): INTERACTIONS, ("none",): ()}.get(names, names)

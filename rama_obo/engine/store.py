@@ -14,6 +14,7 @@ from rama_obo import cache
 from rama_obo.atomic import write_files
 from rama_obo.engine.catalog import Catalog
 from rama_obo.engine.model import Model
+from rama_obo.engine.pretrained import STARTING_WEIGHTS
 from rama_obo.engine.settings import Settings
 from rama_obo.errors import RamaError
 
@@ -109,7 +110,7 @@ def run_name(catalog: Catalog, settings: Settings, encoder_fingerprint: str) -> 
 def _group(settings: Settings, encoder_fingerprint: str) -> str:
     """Includes the engine's own code, so that a model is never reused after the way of training has changed."""
     digest = hashlib.sha256(f"{settings}{encoder_fingerprint}".encode())
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
+    for path in sorted([*Path(__file__).parent.glob("*.py"), STARTING_WEIGHTS]):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:24]
 

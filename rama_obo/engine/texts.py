@@ -12,7 +12,7 @@ from rama_obo.engine.encoder import Text
 from rama_obo.engine.encodings import Encodings
 from rama_obo.engine.mentions import Names
 from rama_obo.engine.ragged import Ragged
-from rama_obo.engine.words import body_of, genus_of, words
+from rama_obo.engine.words import body_of, genus_of, stem_of, words
 
 MAX_SYNONYMS = 12
 OPENING_WORDS = 6
@@ -60,12 +60,15 @@ class Texts:
         self.vectors = {
             "whole": encodings.vectors(whole),
             "label": encodings.vectors(label),
+            "definition": encodings.vectors(whole, of_definition=True),
             "genus": encodings.vectors(genus) * self.defined[:, None],
         }
 
         self.labels = Ragged.of([wording.names[0] for wording in wordings])
         self.bodies = Ragged.of([wording.body for wording in wordings])
-        self.genus_lengths = torch.tensor([len(words(wording.genus)) for wording in wordings])
+        genera = [words(wording.genus) for wording in wordings]
+        self.genus_lengths = torch.tensor([len(genus) for genus in genera])
+        self.stem_lengths = torch.tensor([len(words(stem_of(wording.label))) for wording in wordings])
         self.names = Names(Ragged.of([name for wording in wordings for name in wording.names]))
         name_counts = torch.tensor([len(wording.names) for wording in wordings])
         self.name_owners = Ragged(torch.empty(int(name_counts.sum())), name_counts)
@@ -77,6 +80,7 @@ class Texts:
             "spelling": Bags.of(trigrams([wording.label for wording in wordings])),
             # The first word and the last, marked as such: families are often named by one of them.
             "ends": Bags.of(Ragged.of([_ends(wording.names[0]) for wording in wordings])),
+            "head": Bags.of(Ragged.of(list(map(_ends, genera)))),
         }
         self.rarity: dict[str, Tensor] = (
             reference.rarity
@@ -85,7 +89,10 @@ class Texts:
         )
         self.bags = {kind: bags.weighted(self.rarity[kind]).normalized(2) for kind, bags in self.sets.items()}
         self.label_shares = self.sets["label"].weighted(self.rarity["words"]).normalized(1)
-        self.shapes = torch.tensor([_shape(wording) for wording in wordings], dtype=torch.float32)
+        traits = torch.tensor([_traits(wording) for wording in wordings], dtype=torch.float32).T
+        self.traits = dict(
+            zip(("is defined", "label length", "label spaces", "is numbered", "is lower case"), traits, strict=True)
+        )
 
     def __len__(self) -> int:
         return len(self.wordings)
@@ -95,7 +102,7 @@ def _ends(label: list[int]) -> list[int]:
     return [label[0] + 1, label[-1] + 2] if label else []
 
 
-def _shape(wording: Wording) -> tuple[float, ...]:
+def _traits(wording: Wording) -> tuple[float, ...]:
     label = wording.label
     return (
         bool(wording.definition),

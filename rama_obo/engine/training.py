@@ -7,41 +7,41 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from rama_obo.engine.catalog import Catalog
 from rama_obo.engine.devices import batch_scale, mixed_precision
 from rama_obo.engine.encoder import PADDING, Encoder
-from rama_obo.engine.lessons import Lessons, prepare
+from rama_obo.engine.encodings import Encodings
+from rama_obo.engine.lessons import Lessons
 from rama_obo.engine.losses import paper_loss, placement_loss, ranking_loss, sample_positions
 from rama_obo.engine.model import Model
 from rama_obo.engine.optimization import Course, optimize
+from rama_obo.engine.pretrained import load_starting_weights
 from rama_obo.engine.rama import Reader
 from rama_obo.engine.settings import Settings
-from rama_obo.engine.texts import Texts
 from rama_obo.engine.weigher import Weigher
 
 RAMA_SHARE = 0.6  # of the lessons in each of RAMA's epochs, where evidence has settled the easy ones
-MOST_VALIDATION = 2000
 
 
 def train_model(
-    catalog: Catalog, texts: Texts, encoder: Encoder, settings: Settings, checkpoints: Path | None = None
+    lessons: Lessons, encodings: Encodings, encoder: Encoder, settings: Settings, checkpoints: Path | None = None
 ) -> tuple[Model, dict[str, Tensor]]:
     """The model, and the encoder's new weights if it was tuned. Checkpoints are files that begin with `checkpoints`."""
     with torch.random.fork_rng([encoder.device] if encoder.device.type == "cuda" else []), torch.enable_grad():
-        return _Trainer(catalog, texts, encoder, settings, checkpoints).run()
+        return _Trainer(lessons, encodings, encoder, settings, checkpoints).run()
 
 
 class _Trainer:
     def __init__(
-        self, catalog: Catalog, texts: Texts, encoder: Encoder, settings: Settings, checkpoints: Path | None
+        self, lessons: Lessons, encodings: Encodings, encoder: Encoder, settings: Settings, checkpoints: Path | None
     ) -> None:
-        self.settings, self.checkpoints, self.device = settings, checkpoints, encoder.device
-        self.lessons, held_out = prepare(catalog, texts, settings)
-        self.training, self.validation = (~held_out).nonzero()[:, 0], held_out.nonzero()[:MOST_VALIDATION, 0]
+        self.lessons, self.settings, self.checkpoints, self.device = lessons, settings, checkpoints, encoder.device
+        self.training, self.validation = (~lessons.held_out).nonzero()[:, 0], lessons.held_out.nonzero()[:, 0]
         torch.manual_seed(settings.seed)
-        self.model = Model(settings, encoder.width, self.lessons.candidates.evidence.shape[2]).to(self.device).eval()
+        self.model = Model(settings, encoder.width, lessons.candidates.evidence.shape[2]).to(self.device).eval()
+        if settings.pretrained:
+            load_starting_weights(self.model)
         self.tuned = encoder.module() if settings.tune_encoder else None
-        self.read = _live_reader(encoder, self.tuned, texts) if self.tuned else texts.encodings.states
+        self.read = _live_reader(encoder, self.tuned, encodings) if self.tuned else encodings.states
 
     def run(self) -> tuple[Model, dict[str, Tensor]]:
         if len(self.training):
@@ -58,13 +58,24 @@ class _Trainer:
             logits, first_guess, _ = weigher(lessons.candidates)
             return placement_loss(logits, lessons) + 0.3 * ranking_loss(first_guess, lessons.parents).mean()
 
-        sample = self.lessons.candidates.take(self.training[:: len(self.training) // 1000 + 1], self.device)
-        weigher.standardize(sample.evidence[sample.real])
+        if not self.settings.pretrained:
+            sample = self.lessons.candidates.take(self.training[:: len(self.training) // 2000 + 1], self.device)
+            weigher.standardize(sample.evidence[sample.real])
         size = len(self.training)
         draw = self._drawing(torch.ones(size), size)
         self._optimize(
             weigher,
-            Course("Evidence", self.settings.evidence_epochs, 6e-3, 0.05, 64, size, draw, loss, self.validation),
+            Course(
+                "Evidence",
+                self.settings.evidence_epochs,
+                self.settings.evidence_learning_rate,
+                0.05,
+                64,
+                size,
+                draw,
+                loss,
+                self.validation,
+            ),
         )
 
     def _train_rama(self) -> None:
@@ -127,11 +138,12 @@ class _Trainer:
             batches = torch.arange(len(lessons.term)).split(128)
             logits = torch.cat([self.model(self.read, lessons.candidates.take(rows)).logits.parent for rows in batches])
         self.model.calibration.fit(logits, lessons.parents, lessons.kind, len(lessons.term.unique()))
+        self.model.calibration.genus_habit.fill_(self.lessons.genus_habit())
 
 
-def _live_reader(encoder: Encoder, tuned: nn.Module, texts: Texts) -> Reader:
+def _live_reader(encoder: Encoder, tuned: nn.Module, encodings: Encodings) -> Reader:
     """Token states from the encoder that is being tuned."""
-    tokens = encoder.tokenize(texts.encodings.texts)
+    tokens = encoder.tokenize(encodings.texts)
 
     def read(numbers: Tensor) -> tuple[Tensor, Tensor]:
         numbers = numbers.cpu()

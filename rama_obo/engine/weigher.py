@@ -53,13 +53,13 @@ class Weigher(nn.Module):
         real = candidates.real
         scaled = self.alone.weight * self.scale
         hidden = functional.linear(candidates.evidence.float(), scaled, self.alone.bias - scaled @ self.mean).relu()
-        prior = 3 * self.prior * (candidates.prior - candidates.prior.amax(1, keepdim=True))
+        prior = self.prior * candidates.prior
         guess = self.first_guess(hidden).float() + torch.stack([prior, torch.full_like(prior, -3)], -1)
         guess = guess.masked_fill(~real[..., None], IMPOSSIBLE)
 
         # Each candidate hears the first guesses about its ancestors, its descendants and the whole field.
         shares = torch.stack([guess[..., 0].softmax(1), guess[..., 1].sigmoid()], 1)  # [Q, 2, K]
-        direct, related = candidates.steps == 1, []
+        direct, related = candidates.steps <= 1, []
         for share in shares.unbind(1):
             up, down = candidates.of_ancestors(share), share[..., None].expand_as(direct)
             related += [share, (up * direct).sum(2), up.sum(2), *map(candidates.at_ancestors, (down * direct, down))]

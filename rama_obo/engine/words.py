@@ -18,6 +18,7 @@ _GENUS_END = re.compile(
     r"|has_\w+|\w+_(?:in|by|from|to|of)|\w+(?:ed|ing) (?:by|in|to|from|with|as|for|of|on|at|an?|the|primarily))\b",
     re.I,
 )
+_NUMBERING = re.compile(r"(?:[ ,-]+(?:sub)?type)?(?:[ -]?(?<!\d)\d[\w.]{0,5}| [IVX]{1,4}[a-zA-Z]?| [A-Z])$")
 
 
 def words(text: str) -> list[int]:
@@ -39,6 +40,11 @@ def body_of(label: str, definition: str) -> str:
 def genus_of(body: str) -> str:
     """The noun phrase that opens a definition's body, in at most ten words."""
     return " ".join(_GENUS_END.split(body, maxsplit=1)[0].split()[:10])
+
+
+def stem_of(label: str) -> str:
+    """A label without the number or letter that makes it a subtype: "long QT syndrome type 2A" loses "type 2A"."""
+    return _NUMBERING.sub("", label[:MAX_CHARACTERS])
 
 
 @lru_cache(maxsize=1 << 17)

@@ -1,0 +1,49 @@
+"""The ontology as a batch of queries meets it, with what holds of each term whatever the query."""
+
+import torch
+from torch import Tensor
+
+from rama_obo.engine.comparison import Profile
+from rama_obo.engine.graph import ROOT, Graph
+from rama_obo.engine.habits import Habits
+from rama_obo.engine.texts import Texts
+
+
+class Scene:
+    def __init__(self, texts: Texts, graph: Graph) -> None:
+        self.graph = graph
+        self.habits = Habits(texts, graph)
+        self.terms = Profile(texts, self.habits)
+        self.facts = _structure(graph) | _fit(self.terms, graph)
+
+
+def _structure(graph: Graph) -> dict[str, Tensor]:
+    sizes = graph.down.lengths.float()[:, None]
+    return {
+        "is the root": (torch.arange(len(graph)) == ROOT).float(),
+        "has children": sizes[:, 0].clamp(max=1),
+        "children": sizes[:, 0].log1p(),
+        "grandchildren": graph.down.reduce(sizes, "sum")[:, 0].log1p(),
+        "inner children": graph.down.reduce(sizes.clamp(max=1), "mean")[:, 0],
+        "siblings": graph.up.reduce(sizes, "max")[:, 0].log1p(),
+        "parents": graph.up.lengths.float().log1p(),
+        "depth": graph.depths.float().log1p(),
+    }
+
+
+def _fit(terms: Profile, graph: Graph) -> dict[str, Tensor]:
+    """How closely each term goes with the parents and the children that it has."""
+    vectors, facts = terms.vectors, {}
+    parents, children = (
+        {kind: way.reduce(vectors[kind], "mean") for kind in ("whole", "label")} for way in (graph.up, graph.down)
+    )
+    for kind in ("whole", "label"):
+        facts[f"parent fit: {kind}"] = (parents[kind] * vectors[kind]).sum(1)
+        facts[f"parent fit: expects {kind}"] = (parents[kind] * vectors[f"expected {kind}"]).sum(1)
+        facts[f"child fit: {kind}"] = (children[kind] * vectors[kind]).sum(1)
+        facts[f"cohesion: {kind}"] = children[kind].norm(dim=1)
+    facts["parent fit: has as genus"] = (parents["label"] * vectors["genus"]).sum(1)
+    facts["child fit: is genus"] = (graph.down.reduce(vectors["genus"], "mean") * vectors["label"]).sum(1)
+    return facts | {
+        f"children's {name}": graph.down.reduce(values[:, None], "mean")[:, 0] for name, values in terms.traits.items()
+    }
