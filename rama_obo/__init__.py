@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from rama_obo.duplicates import Match as Match
     from rama_obo.errors import RamaError as RamaError
     from rama_obo.errors import RamaWarning as RamaWarning
+    from rama_obo.evaluation import evaluate as evaluate
+    from rama_obo.evaluation.report import Evaluation as Evaluation
     from rama_obo.new_term import NewTerm as NewTerm
     from rama_obo.ontology import Ontology as Ontology
     from rama_obo.ontology import Term as Term
@@ -20,11 +22,15 @@ if TYPE_CHECKING:
     from rama_obo.reviewing import load_review as load_review
     from rama_obo.suggester import Suggester as Suggester
     from rama_obo.suggester import suggest as suggest
+    from rama_obo.trainer import train as train
+    from rama_obo.verifier import verify as verify
 
 # Each name is imported when it is first used, so that `rama-obo --help` waits for none of them.
 _MODULES = {
     "duplicates": ["Match"],
     "errors": ["RamaError", "RamaWarning"],
+    "evaluation": ["evaluate"],
+    "evaluation.report": ["Evaluation"],
     "new_term": ["NewTerm"],
     "ontology": ["Ontology", "Term"],
     "readers": ["load_ontology"],
@@ -33,6 +39,8 @@ _MODULES = {
     "results": ["Candidate", "Child", "Result", "Suggestion"],
     "reviewing": ["load_review"],
     "suggester": ["Suggester", "suggest"],
+    "trainer": ["train"],
+    "verifier": ["verify"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}
 __all__ = sorted(_HOMES)

@@ -5,6 +5,8 @@ from typing import Any
 
 import click
 
+from rama_obo.cli.options import engine_options
+
 PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wrong with a file, in one line
 
 
@@ -33,9 +35,7 @@ PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wro
 @click.option("--id-range", "range_name", metavar="NAME", help="Mint IDs from the range of this owner or number.")
 @click.option("--overwrite", is_flag=True, help="Replace the review file even if it was edited.")
 @click.option("--model", type=PATH, metavar="DIR", help="A model saved by `rama-obo train`.")
-@click.option("--encoder", metavar="NAME_OR_DIR", help="A Hugging Face text encoder.")
-@click.option("--preset", type=click.Choice(["default", "best", "paper"]), default="default", show_default=True)
-@click.option("--device", metavar="D", help="cpu, cuda or mps.  [default: the fastest there is]")
+@engine_options
 def command(
     ontology: str,
     terms: str,

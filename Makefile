@@ -1,0 +1,26 @@
+# `make example` and `make test` work on a fresh checkout: each first installs what it needs into .venv.
+PYTHON ?= python3
+VENV ?= .venv
+export PATH := $(abspath $(VENV))/bin:$(abspath .tools)/bin:$(PATH)
+
+.PHONY: example test lint
+
+example: $(VENV)/.installed
+	$(VENV)/bin/rama-obo suggest examples/kitchen.obo examples/new_terms.tsv
+
+test: $(VENV)/.installed-dev
+	$(VENV)/bin/pytest
+
+lint: $(VENV)/.installed-dev
+	$(VENV)/bin/ruff check .
+	$(VENV)/bin/ruff format --check .
+	$(VENV)/bin/mypy
+
+$(VENV)/.installed: setup.cfg
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/pip install --editable .
+	touch $@
+
+$(VENV)/.installed-dev: $(VENV)/.installed
+	$(VENV)/bin/pip install --editable '.[dev]'
+	touch $@

@@ -1,0 +1,31 @@
+"""`rama-obo evaluate`"""
+
+from typing import Any
+
+import click
+
+from rama_obo import progress
+from rama_obo.cli.options import engine_options
+
+
+@click.command("evaluate")
+@click.argument("ontology")
+@click.option("--later", metavar="NEWER_RELEASE", help="Test on the terms that this release added, not on a hold-out.")
+@click.option("-o", "--output", "folder", metavar="DIR", default="rama-obo-out", show_default=True)
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@click.option("--seed", type=int, default=0, metavar="N", help="Chooses the held-out terms.")
+@engine_options
+def command(ontology: str, later: str | None, folder: str, form: str, **options: Any) -> None:
+    """Measure how often the suggestions are right on your ontology.
+
+    Also writes the figures as JSON, and a picture of precision against coverage, into DIR.
+
+    \b
+      rama-obo evaluate envo.obo
+      rama-obo evaluate envo-2021.obo --later envo-2025.obo
+    """
+    from rama_obo import evaluate
+
+    evaluation = evaluate(ontology, later, **options)
+    click.echo(evaluation.json() if form == "json" else evaluation.table())
+    progress.say(f"Wrote {' and '.join(map(str, evaluation.write(folder)))}")

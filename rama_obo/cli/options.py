@@ -1,0 +1,20 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import click
+
+from rama_obo.engine.settings import PRESETS
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+
+def engine_options(command: Command) -> Command:
+    for option in (
+        click.option("--device", metavar="D", help="cpu, cuda or mps.  [default: the fastest there is]"),
+        click.option("--encoder", metavar="NAME_OR_DIR", help="A Hugging Face text encoder."),
+        click.option("--preset", type=click.Choice(list(PRESETS)), default="default", show_default=True),
+    ):
+        command = option(command)
+    return command

@@ -1,0 +1,58 @@
+"""How well the suggestions work on one ontology."""
+
+from dataclasses import replace
+
+from rama_obo.evaluation.metrics import Answer, measure, precision_by_coverage
+from rama_obo.evaluation.report import Evaluation, Group
+from rama_obo.evaluation.splits import Split, added_later, hold_out
+from rama_obo.readers import load_ontology
+from rama_obo.results import Suggestion
+from rama_obo.suggester import Suggester
+
+POSITIONS = 200
+
+
+def evaluate(
+    ontology: object,
+    later: object | None = None,
+    *,
+    seed: int = 0,
+    encoder: str | None = None,
+    preset: str = "default",
+    device: str | None = None,
+) -> Evaluation:
+    """Place a tenth of the terms again, or else the terms that the release `later` added. Training never sees them."""
+    loaded = load_ontology(ontology)
+    split = hold_out(loaded, seed) if later is None else added_later(loaded, load_ontology(later))
+    suggester = Suggester(split.ontology, encoder=encoder, preset=preset, device=device)
+    groups = (_group(suggester, split, defined) for defined in (True, False))
+    protocol = "Held-out terms, each placed alone" if later is None else "Terms of the later release, as one batch"
+    return Evaluation(protocol, tuple(group for group in groups if group))
+
+
+def _group(suggester: Suggester, split: Split, defined: bool) -> Group | None:
+    """All terms are asked for, since they may be each other's parents; with `defined`, only defined ones count."""
+    from rama_obo.evaluation.rule import rule_parents
+
+    terms = [case.term if defined else replace(case.term, definition="") for case in split.cases]
+    counted = [row for row, term in enumerate(terms) if term.definition or not defined]
+    if not counted:
+        return None
+    result = {entry.id: entry for entry in suggester.suggest(terms, independent=split.independent, positions=POSITIONS)}
+    by_rule = rule_parents(suggester.ranker, terms, split.independent)
+    cases = [split.cases[row] for row in counted]
+    answers = [_answer(result[terms[row].id]) for row in counted]
+    simple = [Answer(by_rule[row], [(parent, "") for parent in by_rule[row]]) for row in counted]
+    name = "with definitions" if defined else "labels only"
+    return Group(
+        name, len(cases), measure(cases, answers), measure(cases, simple), precision_by_coverage(cases, answers)
+    )
+
+
+def _answer(entry: Suggestion) -> Answer:
+    return Answer(
+        [candidate.parent_id for candidate in entry.candidates],
+        [(position.parent_id, position.child_id) for position in entry.positions],
+        entry.candidates[0].confidence if entry.candidates else 0.0,
+        entry.status == "confident",
+    )
