@@ -13,6 +13,8 @@ import warnings
 from collections import defaultdict
 from pathlib import Path
 
+import numpy as np
+
 from rama_obo.check import doubts, rankings
 from rama_obo.check.change import Change, is_live
 from rama_obo.check.models import Models
@@ -20,6 +22,7 @@ from rama_obo.ontology import ROOT, Ontology, Term
 from rama_obo.readers import load_ontology
 
 SETS = ["envo-releases", "doid-releases", "aro-releases"]
+VARIANTS = {"": (True, True), ", labels only": (False, True), ", any term": (True, False)}  # defined, near
 
 
 def read(path):
@@ -38,14 +41,15 @@ def later_terms(folder, split, defined):
     ]
 
 
-def swap(base, terms, seed):
+def swap(base, terms, seed, near):
     """The changed terms, the IDs of those under an existing parent, and the IDs of those whose parent is wrong."""
     chance, truth = random.Random(seed), Ontology([*base.values(), *terms])
     right = {t.id: chance.choice(old) for t in terms if (old := [p for p in t.parents if is_live(base, p)])}
     wrong = {}
     for term_id in chance.sample(list(right), len(right)):
-        siblings = {sibling for above in base.parents(right[term_id]) for sibling in base.children(above)}
-        if len(wrong) < len(right) // 3 and (choices := sorted(siblings - truth.ancestors(term_id))):
+        siblings = (sibling for above in base.parents(right[term_id]) for sibling in base.children(above))
+        others = set(siblings) if near else {chance.choice(base.live).id}
+        if len(wrong) < len(right) // 3 and (choices := sorted(others - truth.ancestors(term_id))):
             wrong[term_id] = chance.choice(choices)
     stated = right | wrong
     return [t._replace(parents=(stated[t.id],)) if t.id in stated else t for t in terms], set(right), set(wrong)
@@ -62,13 +66,25 @@ def flagged_by_each(change, models):
     ]
 
 
+def measure(base, terms, near, models, draws):
+    """The cells of a row: how many terms are swapped and not, then the percentage of each that each judge flags."""
+    sizes, hits = np.zeros(2), np.zeros((3, 2))
+    for seed in range(draws):
+        changed, judged, wrong = swap(base, terms, seed, near)
+        groups = wrong, judged - wrong
+        flagged = flagged_by_each(Change(Ontology([*base.values(), *changed]), base), models)
+        sizes += [len(group) for group in groups]
+        hits += [[len(ids & group) for group in groups] for ids in flagged]
+    return [f"{size:,.0f}" for size in sizes / draws] + [f"{a:.1f} / {b:.1f}" for a, b in 100 * hits / sizes]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=SETS, metavar="SET")
     parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared" / "bench")
     parser.add_argument("--split", choices=["test", "val"], default="test", help="choose thresholds on val")
     parser.add_argument("--cache", type=Path, help="each set's RAMA_OBO_CACHE is CACHE/SET; by default an empty one")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--draws", type=int, default=3)
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     print("| Set | Swapped | Rest | Ranker alone | Verifier alone | Both |")
@@ -78,17 +94,10 @@ def main():
             os.environ["RAMA_OBO_CACHE"] = str(options.cache / name if options.cache else empty)
             base = load_ontology(options.data / name / "ontology.obo")
             models = Models(base)
-            for defined in (True, False):
-                terms, judged, wrong = swap(
-                    base, later_terms(options.data / name, options.split, defined), options.seed
-                )
-                flagged = flagged_by_each(Change(Ontology([*base.values(), *terms]), base), models)
-                groups = wrong, judged - wrong
-                cells = [
-                    " / ".join(f"{100 * len(ids & group) / len(group):.1f}" for group in groups) for ids in flagged
-                ]
-                row = [name if defined else f"{name}, labels only", *(f"{len(group):,}" for group in groups), *cells]
-                print("|", " | ".join(row), "|", flush=True)
+            for variant, (defined, near) in VARIANTS.items():
+                terms = later_terms(options.data / name, options.split, defined)
+                cells = measure(base, terms, near, models, options.draws)
+                print("|", " | ".join([name + variant, *cells]), "|", flush=True)
 
 
 if __name__ == "__main__":

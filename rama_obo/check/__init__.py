@@ -8,7 +8,7 @@ from rama_obo.check import doubts, git, names, structure
 from rama_obo.check.change import Change
 from rama_obo.check.findings import Finding, IncompleteCheck, Suggested, in_order
 from rama_obo.check.models import Models
-from rama_obo.errors import RamaError, RamaWarning
+from rama_obo.errors import RamaError, RamaWarning, warn
 from rama_obo.ontology import Ontology
 from rama_obo.readers import load_ontology
 
@@ -34,7 +34,7 @@ def check(
     most_doubts: how many doubtful edges to list. By default all of a change's, and an audit's 50 most doubtful.
     """
     head = load_ontology(ontology)
-    change = Change(head, None if base is None else _load_base(base, head))
+    change = Change(head, None if base is None else _load_base(base, head.source.path))
     findings = [*structure.faults(change), *names.duplicates(change)]
     if use_model:
         most = AUDIT_DOUBTS if most_doubts is None and change.is_audit else most_doubts
@@ -45,13 +45,13 @@ def check(
     return in_order(findings)
 
 
-def _load_base(base: object, head: Ontology) -> Ontology:
-    is_ref = isinstance(base, str) and (not os.path.exists(base) or Path(base).is_dir())  # noqa: PTH110 (never raises)
+def _load_base(base: object, path: Path | None) -> Ontology:
+    """Text that names no file is a git ref, where the ontology is a file."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RamaWarning)  # what is amiss in the base is not the change's
-        if not is_ref:
+        if not path or not isinstance(base, str) or (os.path.lexists(base) and not Path(base).is_dir()):
             return load_ontology(base)
-        if earlier := git.read_at(str(base), head.source.path):
+        if earlier := git.read_at(base, path):
             return earlier
-    warnings.warn(f"{head.source.path} is not in {base}, so all of it counts as new", RamaWarning, stacklevel=3)
+    warn(f"{path} is not in {base}, so all of it counts as new")
     return Ontology([])

@@ -10,7 +10,8 @@ from rama_obo.check.rankings import rank
 from rama_obo.ontology import Term
 from rama_obo.ranking import RankedParent, Ranking
 
-DOUBT = -5.5  # the score under which an edge is doubtful; chosen on the validation sets, as is the weight
+DOUBT = -6.0  # the score under which an edge is doubtful; chosen on the validation sets, as are the weights
+SIBLING_WEIGHT = 4.0
 VERIFIER_WEIGHT = 3.0
 LEAST_CONFIDENCE = 1e-4
 SUGGESTIONS = 3
@@ -55,11 +56,16 @@ def doubtful(
 
 
 def ranker_odds(change: Change, term: Term, parent: Term, ranking: Ranking) -> float:
-    """Log odds of the parent against its best rival. As is_a is transitive, candidates below it speak for it."""
-    candidates = _possible(change, term, ranking)
+    """Log odds of the parent against its best rival.
+
+    As is_a is transitive, candidates below the parent speak for it. Its siblings speak against it twice: a distant
+    rival may be a second true parent, but siblings mostly exclude each other.
+    """
+    candidates, rivals = _possible(change, term, ranking), _rivals(change, term, parent, ranking)
     support = sum(each.confidence for each in candidates if change.now.is_within(each.id, parent.id))
-    rival = max((each.confidence for each in _rivals(change, term, parent, ranking)), default=0.0)
-    return math.log((support + LEAST_CONFIDENCE) / (rival + LEAST_CONFIDENCE))
+    best = max((each.confidence for each in rivals), default=0.0)
+    siblings = sum(each.confidence for each in rivals if set(parent.parents) & set(change.head.parents(each.id)))
+    return math.log((support + LEAST_CONFIDENCE) / (best + LEAST_CONFIDENCE)) - SIBLING_WEIGHT * siblings
 
 
 def _rivals(change: Change, term: Term, parent: Term, ranking: Ranking) -> list[RankedParent]:

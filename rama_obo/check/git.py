@@ -13,10 +13,8 @@ from rama_obo.readers import fetch_from_disk, read_ontology
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
 
 
-def read_at(ref: str, path: Path | None) -> Ontology | None:
+def read_at(ref: str, path: Path) -> Ontology | None:
     """The ontology where HEAD forked from `ref`, or exactly at `ref:file`. None if the file is new since."""
-    if path is None:
-        raise RamaError(f"{ref}: no such file, and a git ref can be the base only of an ontology file")
     repository = _Repository(path, ref)
     revision, _, named = ref.partition(":")
     commit = repository.text("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 
 from rama_obo.engine import load_ranker
 from rama_obo.ontology import Ontology, Term
-from rama_obo.verifier.edges import examples_under
+from rama_obo.verifier.edges import examples_around
 from rama_obo.verifier.pairs import Pair, normal
 
 if TYPE_CHECKING:
     from rama_obo.engine import Ranker
 
 Link = tuple[Term, Term]  # a term and one of its parents
+FEWEST_EXAMPLES = 1000
 
 
 class Models:
@@ -39,11 +40,13 @@ class Models:
     def verify(self, links: Sequence[Link]) -> list[float]:
         """The verifier's scores, from -1 to 1.
 
-        It learns only from the families around these parents, which is as accurate as from all and takes a moment.
+        It learns from the families around these parents and few others, which takes a moment and so needs no cache.
         """
+        if not links:
+            return []
         asked = [Pair(normal(term.label), normal(parent.label)) for term, parent in links]
         nearby = [i for _, parent in links for i in (parent.id, *parent.parents)]
-        examples = examples_under(self.ontology, nearby)
+        examples = examples_around(self.ontology, nearby, FEWEST_EXAMPLES)
         for pair in asked:
             examples.pop(pair, None)
         if len(set(examples.values())) < 2:

@@ -15,7 +15,8 @@ def duplicates(change: Change) -> Iterator[Finding]:
             says = f"has the same label as {', '.join(match.id for match in certain)}"
             yield change.finding("duplicate", "error", term, says, other_id=certain[0].id)
         elif matches:
-            yield change.finding("duplicate", "warning", term, "; ".join(map(str, matches)), other_id=matches[0].id)
+            says = "; ".join(map(str, matches))
+            yield change.finding("duplicate", "warning", term, says, other_id=matches[0].id)
 
 
 def _has_same_label(term: Term, match: Match) -> bool:
@@ -26,10 +27,10 @@ def _audit(change: Change) -> Iterator[tuple[Term, Sequence[Match]]]:
     """Equal labels only, as a grown ontology shares many synonyms on purpose; and each pair once."""
     finder, audited = DuplicateFinder(change.head), {term.id for term in change.terms}
     for term in change.terms:
-        first = next(iter(finder.labelled(term.label)), term)
-        others = [other for other in finder.labelled(term.label)[:2] if other is not term]
-        if others and (first is not term or others[0].id not in audited):
-            yield term, [Match("label", others[0].id, others[0].label, others[0].label)]
+        twins = finder.labelled(term.label)[:2]
+        other = next((twin for twin in twins if twin is not term), None)
+        if other and (other is twins[0] or other.id not in audited):
+            yield term, [Match("label", other.id, other.label, other.label)]
 
 
 def _newly_matched(change: Change) -> Iterator[tuple[Term, Sequence[Match]]]:

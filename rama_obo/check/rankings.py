@@ -25,7 +25,7 @@ def rank(change: Change, terms: Sequence[Term], ranker: Ranker) -> dict[str, Ran
     new = [term for term in terms if not is_live(change.teacher, term.id)]
     if new:
         new += [term for term in change.terms if term.label and not is_live(change.teacher, term.id)]
-    rankings = {}
+    rankings: dict[str, Ranking] = {}
     for batch in progress.track([*filter(None, [new]), *_folds(change, old)], "Checking edges"):
         rows = _rows(change, batch)
         found = dict(zip(rows, ranker.rank(list(rows.values()), independent=change.is_audit, top=TOP), strict=True))

@@ -80,7 +80,7 @@ def _sentence(finding: Finding) -> str:
 
 
 def _place(finding: Finding) -> str:
-    return f"{finding.file}:{finding.line}" if finding.line else finding.file
+    return f"{finding.file}:{finding.line}" if finding.file and finding.line else finding.file or finding.id
 
 
 def _tally(findings: Sequence[Finding]) -> str:

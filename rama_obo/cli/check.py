@@ -1,3 +1,5 @@
+"""`rama-obo check`"""
+
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +11,12 @@ FAILING = {"error": {"error"}, "warning": {"error", "warning"}, "none": set()}
 
 
 @click.command(
+    "check",
     epilog="""\b
 Examples:
   rama-obo check envo-edit.owl --base origin/main
   rama-obo check envo.obo --base envo-2024.obo --format json -o findings.json
-  rama-obo check envo.obo"""
+  rama-obo check envo.obo""",
 )
 @click.argument("ontologies", metavar="ONTOLOGY...", nargs=-1, required=True)
 @click.option("--base", metavar="FILE_OR_GIT_REF", help="Judge only what was added since. Without it, audit all.")

@@ -1,3 +1,5 @@
+"""`rama-obo verify`"""
+
 from pathlib import Path
 from typing import Any
 
@@ -7,10 +9,11 @@ from rama_obo.cli.output import output_file, refuse_overwriting
 
 
 @click.command(
+    "verify",
     epilog="""\b
 Examples:
   rama-obo verify pairs.tsv --ontology envo.obo -o verdicts.tsv
-  rama-obo verify pairs.tsv --train labelled.tsv -o verdicts.tsv"""
+  rama-obo verify pairs.tsv --train labelled.tsv -o verdicts.tsv""",
 )
 @click.argument("pairs")
 @click.option("--ontology", metavar="FILE", help="Learn from this ontology's is_a edges.")

@@ -18,13 +18,11 @@ def label_of(name: str, ontology: Ontology) -> str:
 
 
 def pairs_of(ontology: Ontology, asked: Sequence[Pair]) -> Examples:
-    """Examples under the parents asked about, then under others. An asked pair that is entailed is one too."""
+    """Examples that start with the parents asked about. An asked pair that is entailed is one too."""
     ids = defaultdict(list)
     for term in ontology.live:
         ids[normal(term.label)].append(term.id)
-    parents = [term.id for term in ontology.live if ontology.children(term.id)]
-    random.Random(0).shuffle(parents)
-    examples = examples_under(ontology, [*(i for pair in asked for i in ids.get(pair.parent, ())), *parents])
+    examples = examples_around(ontology, [i for pair in asked for i in ids.get(pair.parent, ())], MOST_EXAMPLES)
     if len(set(examples.values())) < 2:
         raise RamaError(f"{ontology.source.path or 'the ontology'}: has no is_a between labelled terms to learn from")
     for pair in asked:
@@ -33,16 +31,19 @@ def pairs_of(ontology: Ontology, asked: Sequence[Pair]) -> Examples:
     return examples
 
 
-def examples_under(ontology: Ontology, parents: Iterable[str], most: int = MOST_EXAMPLES) -> dict[Pair, bool]:
-    """Examples about one parent after another, until there are enough. Where labels repeat, is-a wins."""
+def examples_around(ontology: Ontology, parents: Iterable[str], fewest: int) -> dict[Pair, bool]:
+    """Examples about these parents, then about random others until there are enough. Where labels repeat, is-a wins."""
+    wanted = dict.fromkeys(parents)
+    others = [term.id for term in ontology.live if ontology.children(term.id) and term.id not in wanted]
+    random.Random(0).shuffle(others)
     examples: dict[Pair, bool] = {}
-    for parent in dict.fromkeys(parents):
+    for parent in [*wanted, *others]:
+        if len(examples) >= (MOST_EXAMPLES if parent in wanted else fewest):
+            break
         for child_id, parent_id, is_a in _sample(ontology, parent):
             pair = Pair(normal(ontology.label(child_id)), normal(ontology.label(parent_id)))
             if all(pair) and pair.child != pair.parent:
                 examples[pair] = is_a or examples.get(pair, False)
-        if len(examples) >= most:
-            break
     return examples
 
 

@@ -1,12 +1,14 @@
 """The findings that take the models, trained for real on the example ontology."""
 
+import math
 from pathlib import Path
 
 import pytest
 
-from rama_obo.check import check, models, rankings
+from rama_obo.check import check, doubts, models, rankings
 from rama_obo.check.change import Change
 from rama_obo.ontology import Ontology, Term
+from rama_obo.ranking import RankedParent, Ranking
 from rama_obo.readers import load_ontology
 
 pytestmark = pytest.mark.filterwarnings("ignore:the ontology is too small")
@@ -71,3 +73,12 @@ def test_folds_hide_every_term_once_and_never_with_its_parent():
     assert sorted(term for fold in folds for term in fold) == sorted(KITCHEN.live)
     assert max(map(len, folds)) <= len(KITCHEN.live) / 10 + 1
     assert not any(other.id in term.parents for fold in folds for term in fold for other in fold)
+
+
+def test_the_rankers_odds_by_hand():
+    term = new("roti", "", "yeast bread", "cheese")
+    confidences = {"cheese": 0.9, "knife": 0.4, "flatbread": 0.25, "yeast bread": 0.01}
+    below = KITCHEN.children(ID["yeast bread"])[0]
+    parents = (*(RankedParent(ID[label], value) for label, value in confidences.items()), RankedParent(below, 0.03))
+    odds = doubts.ranker_odds(Change(changed(term), KITCHEN), term, KITCHEN[ID["yeast bread"]], Ranking(parents))
+    assert odds == pytest.approx(math.log(0.0401 / 0.4001) - 4 * 0.25)

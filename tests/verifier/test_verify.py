@@ -11,7 +11,7 @@ from rama_obo.cli import main
 from rama_obo.errors import RamaError, RamaWarning
 from rama_obo.ontology import Ontology, Term
 from rama_obo.verifier import verify
-from rama_obo.verifier.edges import examples_under
+from rama_obo.verifier.edges import examples_around
 from rama_obo.verifier.pairs import load_labelled_pairs, load_pairs
 from rama_obo.verifier.vectors import read_word_vectors
 
@@ -110,7 +110,7 @@ def test_examples_from_any_graph_are_labelled_as_it_entails(seed):
     chance = random.Random(seed)
     ids = [f"x:{number}" for number in range(12)]
     ontology = Ontology(Term(i, i, parents=tuple(chance.sample(ids, chance.choice([0, 1, 1, 2])))) for i in ids)
-    for (child, parent), is_a in examples_under(ontology, ids).items():
+    for (child, parent), is_a in examples_around(ontology, ids, 0).items():
         assert is_a == (parent in ontology.ancestors(child))
 
 
