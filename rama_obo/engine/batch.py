@@ -1,6 +1,6 @@
 """A batch of queries in a scene. Unless they are independent, its rows are further terms, numbered after the graph's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 
 import torch
 from torch import Tensor
@@ -42,11 +42,10 @@ class Batch:
     def __len__(self) -> int:
         return len(self.visible)
 
-    def chunks(self, candidates: int = 1) -> Iterator[Tensor]:
+    def chunks(self, candidates: int = 1) -> Sequence[Tensor]:
         """The queries, a few at a time."""
-        yield from torch.arange(len(self.queries.texts)).split(
-            min(max(32, CELLS // len(self)), CELLS // 32 // candidates + 1)
-        )
+        size = min(max(32, CELLS // len(self)), CELLS // 32 // candidates + 1)
+        return torch.arange(len(self.queries.texts)).split(size)
 
     def compare(self, rows: Tensor, ways: Iterable[str] = WAYS) -> dict[str, Tensor]:
         """For each way, a matrix [terms, rows]."""

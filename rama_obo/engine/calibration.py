@@ -8,7 +8,6 @@ KINDS = 4  # of query: with a definition or not, alone or in a batch
 FEWEST_QUERIES = 150  # to calibrate on; with fewer, confidences are rough
 PRECISION = 0.96  # wanted of `confident` on held-out terms, with room for real terms being harder
 LOWEST_CONFIDENT, HIGHEST_CONFIDENT = 0.85, 0.99
-GENUS_SHIFTS = 1.5, -2.5  # of the log odds of the genus and of its rivals
 
 
 def kind_of(defined: Tensor, independent: bool) -> Tensor:
@@ -33,14 +32,6 @@ class Calibration(nn.Module):
     @property
     def rough(self) -> bool:
         return int(self.queries) < FEWEST_QUERIES
-
-    def for_new_terms(self, logits: Tensor, is_genus: Tensor) -> Tensor:
-        """Shift parent logits [Q, K] towards the genus, in an ontology whose definitions name one.
-
-        Training asks about old terms, many of which were moved after their definition was written. New ones were not.
-        """
-        strength = ((self.genus_habit - 0.5) * 4).clamp(0, 1) * is_genus.any(1, keepdim=True)
-        return logits + strength * torch.where(is_genus, *GENUS_SHIFTS)
 
     def forward(self, logits: Tensor, kinds: Tensor) -> Tensor:
         """Parent logits [Q, K] -> chances [Q, K]."""

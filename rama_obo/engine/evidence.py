@@ -34,6 +34,10 @@ class Evidence:
             self._guess[rows], self._chance[rows] = first_guesses(batch)
         self._claims = Ragged.grouped(self._guess[rows], rows, len(batch))
 
+    def __len__(self) -> int:
+        """How many times `candidates` yields."""
+        return len(self._batch.chunks(self._count))
+
     def candidates(self, forced: Sequence[Sequence[int]] = ()) -> Iterator[tuple[Tensor, Candidates]]:
         """For a few queries at a time, their rows and their candidates, which include those `forced` on each."""
         forced_nodes = Ragged.of(forced or [()] * len(self._batch.queries.texts))

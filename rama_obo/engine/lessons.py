@@ -71,7 +71,7 @@ def _lessons(episode: Episode, texts: Texts, settings: Settings, held_out: Tenso
     kinds, terms = kind_of(queries.defined, episode.independent), torch.tensor(episode.queries)
     forced = () if settings.evidence else _right_and_random(episode)
     scene, reach = Scene(texts, episode.graph), min(settings.reach, 8)
-    found = Evidence(scene, queries, CANDIDATES, reach, independent=episode.independent).candidates(forced)
+    found = Evidence(scene, queries, min(CANDIDATES, len(texts)), reach, independent=episode.independent).candidates(forced)
     return [
         Lessons(
             candidates,

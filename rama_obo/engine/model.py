@@ -22,8 +22,9 @@ class Verdict(NamedTuple):
     positions: Tensor  # [Q, K, 1 + reach]: the candidate as the parent of a leaf, then as the child of each ancestor
     attention: Tensor  # [Q, K, tokens], over the query's tokens, for the parents that RAMA read
 
-    def with_parents(self, parent: Tensor, candidates: Candidates) -> "Verdict":
-        """With other parent logits [Q, K], which the positions follow."""
+    def shifted(self, shift: Tensor, candidates: Candidates) -> "Verdict":
+        """With `shift` [Q, K] added to the parent logits, which the positions follow."""
+        parent = self.logits.parent + shift
         change = functional.logsigmoid(parent) - functional.logsigmoid(self.logits.parent)
         positions = self.positions + torch.cat([change[..., None], candidates.of_ancestors(change)], 2)
         return Verdict(self.logits._replace(parent=parent), positions, self.attention)

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from rama_obo.engine.texts import Wording
-
 # The features that are put into words, in the order in which `reasons` takes them.
 FEATURES = (
     "names in definition: is genus",
@@ -38,7 +36,7 @@ def reasons(values: Sequence[float], nearest_child: str) -> tuple[str, ...]:
 
 
 def attended_spans(
-    wording: Wording, spans: Sequence[tuple[int, int]], weights: Sequence[float]
+    text: str, spans: Sequence[tuple[int, int]], weights: Sequence[float]
 ) -> tuple[tuple[int, int, float], ...]:
     """The words that weigh more than the average token, each with its weight on a scale up to 1."""
     weights = [weight for weight in weights if weight > 0]
@@ -50,7 +48,7 @@ def attended_spans(
         if weight > average
     ]
     found = []
-    for word in re.finditer(r"\w+", (wording.definition or wording.label)[: spans[-1][1]]):
+    for word in re.finditer(r"\w+", text[: spans[-1][1]]):
         if inside := [weight for start, weight in heavy if word.start() <= start < word.end()]:
             found.append((word.start(), word.end(), round(max(inside), 2)))
     return tuple(found)

@@ -1,0 +1,51 @@
+from pathlib import Path
+
+import pytest
+import torch
+
+from rama_obo import RamaError
+from rama_obo.engine import encoder as encoder_module
+from rama_obo.engine.devices import choose_device
+from rama_obo.engine.encoder import MAX_TOKENS, PADDING, Encoder
+from rama_obo.engine.settings import DEFAULT_ENCODER
+
+TEXTS = [("cheese", "A food made from milk."), ("knife", ""), ("", ""), ("bread " * 200, "A food. " * 200)]
+
+
+@pytest.mark.parametrize("kind", ["real", "bert", "distilbert"])
+def test_states_are_those_of_transformers_on_each_text_alone(kind, toy_encoder, monkeypatch):
+    monkeypatch.setattr(encoder_module, "fast_dtype", lambda device: torch.float32)
+    encoder = Encoder(DEFAULT_ENCODER if kind == "real" else toy_encoder(kind), "cpu")
+    reference, seen = encoder.module().eval(), []
+    for rows, states, parts in encoder.batches(TEXTS):
+        for row, own, present in zip(rows.tolist(), states, parts != PADDING, strict=True):
+            ids, segments, _ = encoder.tokenize([TEXTS[row]])
+            assert ids.shape[1] <= MAX_TOKENS
+            torch.testing.assert_close(own[present], reference(ids, segments, ids >= 0)[0], atol=1e-4, rtol=1e-4)
+            seen.append(row)
+    assert sorted(seen) == [0, 1, 2, 3]
+
+
+def test_vectors_put_like_things_together():
+    pond, lake, car = Encoder(DEFAULT_ENCODER).embed(["pond", "lake", "car"])
+    assert pond @ lake > pond @ car + 0.2
+    assert pond.norm() == pytest.approx(1)
+
+
+def test_the_fingerprint_follows_the_weights_and_not_the_folder(toy_encoder):
+    first, again, other = (Encoder(toy_encoder(seed=seed)).fingerprint for seed in (0, 0, 1))
+    assert first == again != other
+
+
+@pytest.mark.parametrize("damaged", ["config.json", "tokenizer.json", "model.safetensors"])
+def test_a_damaged_encoder_is_refused_in_one_line(toy_encoder, damaged):
+    folder = toy_encoder()
+    Path(folder, damaged).write_text("rubbish")
+    with pytest.raises(RamaError, match=r"^cannot load the encoder [^\n]*$"):
+        Encoder(folder).embed(["cheese"])
+
+
+@pytest.mark.parametrize("name", ["gpu", "cuda:99", "meta"])
+def test_an_unusable_device_is_refused(name):
+    with pytest.raises(RamaError, match=f"device '{name}' cannot be used"):
+        choose_device(name)

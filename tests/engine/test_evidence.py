@@ -1,0 +1,112 @@
+from itertools import islice
+
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rama_obo.engine.bags import Bags
+from rama_obo.engine.episodes import episodes
+from rama_obo.engine.evidence import Evidence
+from rama_obo.engine.graph import ROOT, Graph
+from rama_obo.engine.lessons import prepare
+from rama_obo.engine.mentions import Names
+from rama_obo.engine.ragged import Ragged
+from rama_obo.engine.scene import Scene
+from rama_obo.engine.settings import Settings
+from rama_obo.engine.texts import Texts, Wording
+from rama_obo.engine.words import stem_of, words
+
+SEQUENCES = st.lists(st.lists(st.integers(1, 4), max_size=6), min_size=1, max_size=8)
+
+
+@pytest.mark.parametrize(
+    ("label", "definition", "genus"),
+    [
+        ("tarn", "A mountain lake which lies in a cirque.", "mountain lake"),
+        ("tarn", "A tarn is a small lake, found in mountains.", "small lake"),
+        ("tarn", "Tarns are a type of lake formed by glaciers.", "lake"),
+        ("salt lake", "A lake that is salty.", "lake"),
+        ("tremor 2", "An essential tremor has_material_basis_in a mutation.", "essential tremor"),
+        ("ice floe", "Any piece of sea ice.", "piece of sea ice"),
+        ("droop", "droop is to hang in a loose way", "hang"),
+        ("tarn", "", ""),
+    ],
+)
+def test_the_genus_phrase(label, definition, genus):
+    assert Wording.of(label, definition).genus == genus
+
+
+@pytest.mark.parametrize(
+    ("label", "stem"),
+    [("long QT syndrome type 2A", "long QT syndrome"), ("OXA-114b", "OXA"), ("ataxia IIb", "ataxia"), ("pond", "pond")],
+)
+def test_the_stem_of_a_numbered_label(label, stem):
+    assert stem_of(label) == stem
+
+
+def test_words_are_blind_to_case_accents_plurals_and_hyphens():
+    assert words("Névé Bodies, OXA-48") == words("neve body oxa48")
+    assert len(words("湖泊")) == 2
+
+
+@given(st.text(), st.text(), st.lists(st.text(), max_size=2))
+def test_any_text_can_be_taken_apart(label, definition, synonyms):
+    wording = Wording.of(label, definition, synonyms)
+    assert words(wording.genus) == wording.body[: len(words(wording.genus))]
+
+
+@given(SEQUENCES, SEQUENCES)
+def test_names_are_found_wherever_they_stand(names, texts):
+    found = Names(Ragged.of(names)).find(Ragged.of(texts))
+    expected = [
+        [t, n, start]
+        for t, text in enumerate(texts)
+        for n, name in enumerate(names)
+        for start in range(len(text))
+        if name and text[start : start + len(name)] == name
+    ]
+    assert sorted(torch.stack(found[:3], 1).tolist()) == expected
+
+
+@given(SEQUENCES, SEQUENCES)
+def test_bags_multiply_as_sets_intersect(texts, queries):
+    product = Bags.of(Ragged.of(texts)).dot(Bags.of(Ragged.of(queries)))
+    assert product.tolist() == [[len({*text} & {*query}) for query in queries] for text in texts]
+
+
+def test_the_graph_is_bridged_over_hidden_terms_without_shortcuts():
+    parents = [(), (ROOT,), (1,), (2,), (1,), (2, 4), (3,)]
+    graph = Graph(parents, hidden={2, 3})
+    assert list(map(list, graph.parents)) == [[], [ROOT], [], [], [1], [4], [1]]
+    assert graph.visible_parents(3) == [1]
+
+
+def test_episodes_hide_families_and_definitions(ranker):
+    made = list(islice(episodes(ranker.catalog, ranker.texts.vectors["whole"], 0, growth=True), 20))
+    assert any(parent >= len(e.graph) for e in made for parents in e.parents for parent in parents)
+    assert {bool(wording.definition) for e in made for wording in e.wordings} == {True, False}
+    for episode in made:
+        assert set(episode.queries).isdisjoint(episode.graph.up.values.tolist() + episode.graph.down.values.tolist())
+
+
+def test_a_hidden_term_is_never_its_own_candidate_or_sibling(ranker):
+    lessons = prepare(ranker.catalog, ranker.texts, Settings(queries=80))
+    found = lessons.candidates
+    assert not (found.real & (found.nodes == lessons.term[:, None])).any()
+    assert not (found.siblings == ranker.texts.rows[lessons.term][:, None, None]).any()
+    assert set(lessons.term[lessons.held_out].tolist()).isdisjoint(lessons.term[~lessons.held_out].tolist())
+    assert lessons.parents.any(1).float().mean() > 0.9
+
+
+def test_the_evidence_does_not_depend_on_where_a_hidden_term_was(ranker):
+    """Otherwise the answer would leak into the question."""
+    catalog, texts = ranker.catalog, ranker.texts
+    leaf = next(node for node in range(1, len(catalog)) if not catalog.children[node])
+    moved = [(ROOT,) if node == leaf else parents for node, parents in enumerate(catalog.parents)]
+    query = Texts([catalog.wordings[leaf]], texts.encodings, texts)
+    here, there = (
+        next(Evidence(Scene(texts, Graph(parents, [leaf])), query, 30, 4, independent=False).candidates())[1]
+        for parents in (catalog.parents, moved)
+    )
+    assert torch.equal(here.evidence, there.evidence)

@@ -1,0 +1,154 @@
+import json
+
+import pytest
+import safetensors.torch
+import torch
+from click.testing import CliRunner
+
+import rama_obo
+from rama_obo import NewTerm, Ontology, RamaError, Term
+from rama_obo.cli import main
+from rama_obo.engine import load_ranker, optimization
+from rama_obo.engine.encoder import Encoder
+from rama_obo.engine.lessons import prepare
+from rama_obo.engine.losses import sample_positions
+from rama_obo.engine.pretrained import STARTING_WEIGHTS
+from rama_obo.engine.settings import PRESETS, choose_settings
+
+pytestmark = pytest.mark.filterwarnings("ignore:the ontology is too small")
+
+TERMS = [NewTerm("soft bread", "A bread which is soft.", "N:1")]
+SMALL_PAPER = {"preset": "paper", "width": 16, "codes": 2, "heads": 2, "queries": 80}
+
+
+def weights_of(folder):
+    (path,) = folder.glob("weights-*")
+    return safetensors.torch.load_file(path)
+
+
+@pytest.fixture(scope="module")
+def saved(kitchen, quick, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("model")
+    rama_obo.train(kitchen, folder, **quick)
+    return folder
+
+
+def test_the_starting_weights_fit_todays_networks(ranker):
+    shipped = {name: tensor.shape for name, tensor in safetensors.torch.load_file(STARTING_WEIGHTS).items()}
+    assert shipped == {
+        name: tensor.shape for name, tensor in ranker.model.state_dict().items() if "calibration" not in name
+    }
+
+
+def test_a_saved_model_ranks_as_it_did_and_says_what_it_is(kitchen, quick, saved):
+    assert load_ranker(kitchen, model=saved).rank(TERMS) == load_ranker(kitchen, **quick).rank(TERMS)
+    description = json.loads((saved / "model.json").read_text())
+    assert (description["version"], description["ontology"]["file"]) == (1, "kitchen.obo")
+    assert description["settings"]["encoder"] == quick["encoder"]
+    assert {path.suffix for path in saved.iterdir()} == {".json", ".safetensors"}
+
+
+def test_a_saved_model_serves_a_later_release_without_training(kitchen, saved, empty_cache):
+    later = Ontology([*kitchen.live[:40], *(Term(f"KITCHEN:9{n}", f"bread {n}") for n in range(30))])
+    ranked = {parent.id for parent in load_ranker(later, model=saved).rank(TERMS, top=500)[0].parents}
+    assert "KITCHEN:90" in ranked
+    assert not (empty_cache / "models").exists()
+
+
+@pytest.mark.parametrize(
+    ("pattern", "edit", "message"),
+    [
+        ("model.json", lambda content: content[:40], "is damaged"),
+        ("model.json", lambda content: b"[]", "is damaged"),
+        ("model.json", lambda content: b'{"architectures": []}', "another program"),
+        ("model.json", lambda content: content.replace(b'"version": 1', b'"version": 2'), "needs a newer rama-obo"),
+        ("model.json", lambda content: content.replace(b'"codes": 2', b'"codes": 3'), "is damaged"),
+        ("model.json", lambda content: None, "not a model folder"),
+        ("weights-*", lambda content: content[:-4] + b"abcd", "checksum"),
+        ("weights-*", lambda content: None, "is damaged"),
+    ],
+)
+def test_a_damaged_or_foreign_folder_is_refused(kitchen, saved, tmp_path, pattern, edit, message):
+    for path in saved.iterdir():
+        if content := edit(path.read_bytes()) if path.match(pattern) else path.read_bytes():
+            (tmp_path / path.name).write_bytes(content)
+    with pytest.raises(RamaError, match=message):
+        load_ranker(kitchen, model=tmp_path)
+
+
+def test_a_model_follows_its_encoder_to_another_folder_and_refuses_another_encoder(kitchen, saved, toy_encoder):
+    assert load_ranker(kitchen, model=saved, encoder=toy_encoder()).rank(TERMS) == load_ranker(
+        kitchen, model=saved
+    ).rank(TERMS)
+    with pytest.raises(RamaError, match="is not the encoder"):
+        load_ranker(kitchen, model=saved, encoder=toy_encoder(seed=1))
+
+
+def test_another_programs_model_is_not_overwritten(kitchen, quick, tmp_path):
+    (tmp_path / "model.json").write_text("{}")
+    with pytest.raises(RamaError, match="would be overwritten"):
+        rama_obo.train(kitchen, tmp_path, **quick)
+
+
+def test_interrupted_training_resumes_and_ends_as_an_unbroken_run(kitchen, quick, tmp_path, monkeypatch):
+    settings, epochs = quick | SMALL_PAPER | {"epochs": 3}, []
+    rama_obo.train(kitchen, tmp_path / "unbroken", **settings)
+    validation_loss = optimization.validation_loss
+
+    def interrupted_once(*arguments):
+        epochs.append(None)
+        if len(epochs) == 3:
+            raise KeyboardInterrupt
+        return validation_loss(*arguments)
+
+    monkeypatch.setattr(optimization, "validation_loss", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        rama_obo.train(kitchen, tmp_path / "broken", **settings)
+    rama_obo.train(kitchen, tmp_path / "broken", **settings)
+    assert len(epochs) == 4
+    assert {p.name for p in (tmp_path / "broken").iterdir()} == {p.name for p in (tmp_path / "unbroken").iterdir()}
+
+
+def test_the_paper_preset_tunes_the_encoder_uses_no_evidence_and_learns(kitchen, toy_encoder, tmp_path):
+    encoder = toy_encoder("distilbert")
+    placed = [term for term in kitchen.live if term.parents]
+
+    def right_in_the_first_five(epochs):
+        rama_obo.train(kitchen, tmp_path, encoder=encoder, epochs=epochs, learning_rate=5e-3, **SMALL_PAPER)
+        queries = [NewTerm(term.label, term.definition, f"N:{n}") for n, term in enumerate(placed)]
+        rankings = load_ranker(kitchen, model=tmp_path).rank(queries, independent=True, top=5)
+        return sum(any(p.id in term.parents for p in r.parents) for term, r in zip(placed, rankings, strict=True))
+
+    assert right_in_the_first_five(epochs=0) + 10 < right_in_the_first_five(epochs=12)
+    weights, name = weights_of(tmp_path), "transformer.layer.0.ffn.lin1.weight"
+    assert not any("weigher" in key for key in weights)
+    assert not torch.equal(weights[f"encoder.{name}"], Encoder(encoder, "cpu").module().model.state_dict()[name])
+
+
+def test_the_paper_preset_draws_one_positive_and_fifteen_negatives(ranker):
+    lessons = prepare(ranker.catalog, ranker.texts, choose_settings("paper", queries=40))
+    chosen, right = sample_positions(lessons, PRESETS["paper"].negatives), lessons.right_positions()
+    assert set((chosen & right).sum((1, 2)).tolist()) == {1}
+    assert set((chosen & ~right).sum((1, 2)).tolist()) == {15}
+
+
+def test_the_command_takes_interactions_and_refuses_unknown_ones(kitchen_path, quick, tmp_path):
+    command = ["train", str(kitchen_path), "-o", str(tmp_path), "--encoder", quick["encoder"], "--interactions"]
+    done = CliRunner().invoke(main, [*command, "qt-ct, qd-pt", "--no-unification"])
+    assert done.exit_code == 0 and "validation loss" in done.stderr
+    assert {name.rpartition(".")[2] for name in weights_of(tmp_path) if ".matrices." in name} == {"qd-pt", "qt-ct"}
+    refused = CliRunner().invoke(main, [*command, "qx"])
+    assert refused.exit_code == 2 and "unknown interaction 'qx'" in refused.stderr
+
+
+@pytest.mark.parametrize("preset", [{}, SMALL_PAPER | {"epochs": 2}], ids=["default", "paper"])
+@pytest.mark.parametrize("device", ["cuda", "mps"])
+def test_a_model_trained_on_a_gpu_scores_alike_there_and_on_the_cpu(kitchen, tmp_path, device, preset):
+    if not getattr(torch, device).is_available():
+        pytest.skip(f"needs a {device} device")
+    rama_obo.train(kitchen, tmp_path, device=device, encoder=PRESETS["default"].encoder, **preset)
+    there, here = (
+        {p.id: p.confidence for p in load_ranker(kitchen, model=tmp_path, device=name).rank(TERMS, top=500)[0].parents}
+        for name in (device, "cpu")
+    )
+    assert there == pytest.approx(here, abs=0.05)
