@@ -1,3 +1,3 @@
-from rama_obo.cli import main
+from rama_obo.cli import run
 
-main(prog_name="rama-obo")
+run()

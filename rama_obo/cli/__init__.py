@@ -1,5 +1,7 @@
 """The `rama-obo` command. Each subcommand parses options, calls the API and prints."""
 
+import atexit
+import gc
 import importlib
 import warnings
 from typing import Any
@@ -43,3 +45,10 @@ class Commands(click.Group):
 @click.version_option(package_name="rama-obo")
 def main() -> None:
     """Find the is_a parents of new ontology terms, and write a patch that ROBOT applies."""
+
+
+def run() -> None:
+    """The program's entry. A run makes many objects and few cycles, so looking for those often is wasted time."""
+    gc.set_threshold(500_000)
+    atexit.register(gc.freeze)
+    main(prog_name="rama-obo")

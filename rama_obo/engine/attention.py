@@ -33,7 +33,7 @@ def mutual_attention(query: Span, anchor: Span, keys: Tensor) -> Mutual:
     our_weights = _softmax((correlation * theirs[:, None]).sum(2), query.mask)
     their_weights = _softmax((correlation * ours[..., None]).sum(1), anchor.mask)
 
-    # Not in the paper, whose means blur an exact match: how well each token's best partner fits, on average and at worst.
+    # Not in the paper, whose means blur an exact match: how well each token's best partner fits.
     rows = (correlation - 2.0 * ~anchor.mask[:, None]).max(2).values
     columns = (correlation - 2.0 * ~query.mask[..., None]).max(1).values
     maxima = [

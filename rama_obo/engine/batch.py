@@ -1,4 +1,4 @@
-"""A batch of queries in a scene. Unless they are independent, its rows are further terms, numbered after the graph's."""
+"""A batch of queries in a scene. Unless they are independent, its rows are terms too, numbered after the graph's."""
 
 from collections.abc import Iterable, Sequence
 
@@ -44,7 +44,7 @@ class Batch:
 
     def chunks(self, candidates: int = 1) -> Sequence[Tensor]:
         """The queries, a few at a time."""
-        size = min(max(32, CELLS // len(self)), CELLS // 32 // candidates + 1)
+        size = min(max(16, CELLS // len(self)), CELLS // 32 // candidates + 1)
         return torch.arange(len(self.queries.texts)).split(size)
 
     def compare(self, rows: Tensor, ways: Iterable[str] = WAYS) -> dict[str, Tensor]:
@@ -72,6 +72,10 @@ class Batch:
     def neighbours(self, likeness: Tensor) -> Tensor:
         """The say of each term of the graph in a vote [graph's terms, rows]; the most alike have most."""
         return torch.add(self._voters, likeness[: len(self.graph)], alpha=SHARPNESS).softmax(0).nan_to_num_()
+
+    def votes(self, likeness: Tensor) -> Tensor:
+        """The say that each term's children have together [terms, rows]."""
+        return self.down.reduce(self.neighbours(likeness), "sum")
 
 
 def _of_rows(found: Mentions, rows: Tensor) -> Mentions:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from rama_obo.engine.devices import fast_dtype
+from rama_obo.engine.devices import compact
 from rama_obo.engine.habits import Habits
 from rama_obo.engine.mentions import Found
 from rama_obo.engine.texts import Texts
@@ -23,6 +23,8 @@ _WORD_WAYS = [f"{how} {kind}" for how in ("inherited", "contained in", "containi
 WAYS = (*_VECTOR_WAYS, *_BAG_WAYS, *_WORD_WAYS)
 # Ways in which a query may resemble its siblings. These are also summed up over each candidate's children.
 PEER_WAYS = ("whole", "label", "definition", "genus", "family", *_BAG_WAYS)
+# Those that are followed further, to grandchildren, parents and other rows. "overall" is the sum of the above.
+WIDER_WAYS = ("overall", "family", "spelling")
 
 IN_DEFINITION = (
     "anywhere",
@@ -49,9 +51,11 @@ class Profile:
 
     def __init__(self, texts: Texts, habits: Habits) -> None:
         self.texts = texts
-        self.vectors = texts.vectors | {"family": habits.family_vectors(texts)}
-        self.vectors |= {f"expected {kind}": habits.expected_parent(texts, kind) for kind in ("whole", "label")}
-        self.quick = {kind: table.to(fast_dtype(table.device)) for kind, table in self.vectors.items()}
+        self.vectors = {kind: compact(table) for kind, table in texts.vectors.items()}
+        self.vectors["family"] = compact(habits.family_vectors(texts))
+        self.vectors |= {
+            f"expected {kind}": compact(habits.expected_parent(texts, kind)) for kind in ("whole", "label")
+        }
         self.inheritance = {kind: habits.inheritance(texts, kind) for kind in ("label", "words")}
         self.traits = texts.traits | habits.standing(texts)
 
@@ -60,7 +64,7 @@ def compare(terms: Profile, queries: Profile, rows: Tensor, way: str) -> Tensor:
     """[terms, rows], for the queries in `rows`."""
     theirs, ours = terms.texts, queries.texts
     if way in _VECTOR_WAYS:
-        return (terms.quick[_VECTOR_WAYS[way][0]] @ queries.quick[_VECTOR_WAYS[way][1]][rows].T).float()
+        return (terms.vectors[_VECTOR_WAYS[way][0]] @ queries.vectors[_VECTOR_WAYS[way][1]][rows].T).float()
     if way in _BAG_WAYS:
         return theirs.bags[_BAG_WAYS[way]].dot(ours.bags[_BAG_WAYS[way]].take(rows))
     how, _, kind = way.rpartition(" ")

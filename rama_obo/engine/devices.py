@@ -24,6 +24,11 @@ def fast_dtype(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
+def compact(vectors: torch.Tensor) -> torch.Tensor:
+    """Vectors that are only compared need few digits."""
+    return vectors.to(fast_dtype(vectors.device))
+
+
 def mixed_precision(device: torch.device) -> torch.autocast:
     dtype = fast_dtype(device)
     return torch.autocast(device.type, torch.bfloat16, enabled=dtype == torch.bfloat16)

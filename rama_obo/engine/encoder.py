@@ -161,15 +161,17 @@ def _find(name: str) -> Path:
     """The encoder's folder. The network is used only if Hugging Face's cache lacks the weights or the tokenizer."""
     if Path(name).is_dir():
         return Path(name)
-    import huggingface_hub
+    from huggingface_hub.constants import HF_HUB_CACHE  # the rest of the library is slow to import
 
-    if isinstance(config := huggingface_hub.try_to_load_from_cache(name, "config.json"), str):
-        folder = Path(config).parent
-        if any(folder.glob("*.safetensors")) and any([*folder.glob("tokenizer.json"), *folder.glob("vocab.*")]):
+    cached = Path(HF_HUB_CACHE, "--".join(["models", *name.split("/")]))
+    if (main := cached / "refs" / "main").is_file():
+        folder = cached / "snapshots" / main.read_text().strip()
+        if all(any(folder.glob(pattern)) for pattern in ("config.json", "*.safetensors", "tokenizer*")):
             return folder
-    progress.say(f"Downloading the encoder {name}")
+    from huggingface_hub import snapshot_download
+
     wanted = ["*.json", "*.txt", "*.model", "model*.safetensors"]
-    return Path(huggingface_hub.snapshot_download(name, allow_patterns=wanted, ignore_patterns="*/*"))
+    return Path(snapshot_download(name, allow_patterns=wanted, ignore_patterns="*/*"))
 
 
 def _load_tokenizer(folder: Path) -> Tokenizer:

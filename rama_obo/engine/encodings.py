@@ -40,7 +40,7 @@ class Encodings:
         # Numbered in the order asked for, and not as the cache happens to hold them.
         stored = {key: row for row, key in enumerate(self._all.keys.tolist())}
         self._stored = torch.tensor([stored[key] for key in texts])
-        self.texts = list(texts.values())
+        self.texts: list[Text] = list(texts.values())
         self._numbers = {text: number for number, text in enumerate(self.texts, self._first)}
 
     def numbers(self, texts: Iterable[Text]) -> Tensor:

@@ -14,6 +14,7 @@ from rama_obo.engine.texts import Wording
 HIDDEN_SHARE = 0.1
 MAX_HIDDEN = 1000
 MAX_FAMILY = 40
+WITH_SYNONYMS = 0.3
 
 
 class Episode(NamedTuple):
@@ -56,22 +57,25 @@ def episodes(catalog: Catalog, vectors: Tensor, seed: int, *, growth: bool) -> I
     recent = recent[-3 * size :] if len(recent) >= size else []
     for independent, bare in cycle(SCHEDULE if growth else SCHEDULE[:1]):
         hidden = next(scattered) if independent else _growth(catalog, terms, recent, size, vectors, chance)
-        yield episode(catalog, hidden, [chance.random() < bare for _ in hidden], independent)
+        asked = [_as_requested(catalog.wordings[node], bare, chance) for node in hidden]
+        yield episode(catalog, hidden, asked, independent)
 
 
-def episode(catalog: Catalog, hidden: list[int], bare: list[bool], independent: bool) -> Episode:
+def _as_requested(wording: Wording, bare: float, chance: random.Random) -> Wording:
+    """Most requests name no synonyms, and a share `bare` of these give no definition."""
+    if chance.random() < bare:
+        return wording.bare()
+    return wording if chance.random() < WITH_SYNONYMS else wording._replace(names=wording.names[:1])
+
+
+def episode(catalog: Catalog, hidden: list[int], wordings: list[Wording], independent: bool) -> Episode:
     graph = Graph(catalog.parents, hidden)
-    wordings = [
-        catalog.wordings[node].bare() if cut else catalog.wordings[node] for node, cut in zip(hidden, bare, strict=True)
-    ]
     if independent:
         parents = [graph.visible_parents(node) for node in hidden]
+        children = [graph.nearest_visible(node, catalog.children) for node in hidden]
     else:
         rows = {node: len(graph) + row for row, node in enumerate(hidden)}
         parents = [[rows.get(parent, parent) for parent in catalog.parents[node]] for node in hidden]
-    if independent:
-        children = [graph.nearest_visible(node, catalog.children) for node in hidden]
-    else:
         children = [[child for child in catalog.children[node] if child not in graph.hidden] for node in hidden]
     return Episode(graph, hidden, wordings, independent, parents, children)
 

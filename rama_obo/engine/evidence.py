@@ -1,4 +1,7 @@
-"""The evidence about each candidate: named numbers, [K, Q] each until they are stacked."""
+"""The evidence about each candidate: named numbers, [K, Q] each until they are stacked.
+
+A model knows them by their order, so any change here needs new starting weights and a new model format version.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
@@ -6,33 +9,29 @@ from functools import reduce
 import torch
 from torch import Tensor
 
-from rama_obo.engine.batch import SHARPNESS, Batch
+from rama_obo.engine.batch import Batch
 from rama_obo.engine.candidates import Candidates
-from rama_obo.engine.comparison import MENTION_WAYS, PEER_WAYS, Mentions
+from rama_obo.engine.claims import Claims
+from rama_obo.engine.comparison import MENTION_WAYS, PEER_WAYS, WIDER_WAYS, Mentions
 from rama_obo.engine.graph import NOBODY, ROOT
+from rama_obo.engine.kin import Kin
 from rama_obo.engine.ragged import Ragged
-from rama_obo.engine.retrieval import child_prior, first_guesses, parent_prior, retrieve
+from rama_obo.engine.retrieval import child_prior, parent_prior, retrieve
 from rama_obo.engine.scene import Scene
 from rama_obo.engine.texts import Texts
 
 Features = dict[str, Tensor]
-_WIDER_WAYS = ("overall", "family", "spelling")  # followed further, to grandchildren, parents and other rows
+BLENDED = 48  # nearest terms
 
 
 class Evidence:
     """Retrieves and describes `count` candidates for each query, and `reach` ancestors of each."""
 
     def __init__(self, scene: Scene, queries: Texts, count: int, reach: int, *, independent: bool) -> None:
-        self._batch = batch = Batch(scene, queries, independent)
-        self._count, self._reach = min(count, len(batch)), reach
+        self._batch = Batch(scene, queries, independent)
+        self._claims = Claims(self._batch)
+        self._count, self._reach = min(count, len(self._batch)), reach
         self.names: list[str] = []  # of the features, once there are candidates
-
-        # The rows' guessed parents stand in for the edges that they do not have yet.
-        self._guess, self._chance = torch.full((len(batch),), NOBODY), torch.zeros(len(batch))
-        rows = torch.arange(len(batch.graph), len(batch))
-        if not independent:
-            self._guess[rows], self._chance[rows] = first_guesses(batch)
-        self._claims = Ragged.grouped(self._guess[rows], rows, len(batch))
 
     def __len__(self) -> int:
         """How many times `candidates` yields."""
@@ -46,142 +45,96 @@ class Evidence:
 
     def _describe(self, rows: Tensor, forced: Ragged) -> Candidates:
         batch, count = self._batch, self._count
-        likeness = batch.compare(rows)
-        likeness["overall"] = reduce(
-            torch.Tensor.add_, (likeness[way] for way in PEER_WAYS), 2 * likeness["family"]
-        ).div_(7)
-        neighbours = {way: batch.neighbours(likeness[way]) for way in (*PEER_WAYS, "overall")}
-        neighbours["broad"] = batch.neighbours(likeness["overall"] * 0.6)
-        votes = {way: batch.down.reduce(say, "sum") for way, say in neighbours.items()}
+        likeness, votes, of_queries = self._survey(rows)
         as_parent = parent_prior(batch, rows, likeness, reduce(torch.add, votes.values()) / len(votes))
         as_child = child_prior(batch, rows, likeness, as_parent)
         nodes = retrieve(as_parent, as_child, forced, count)
         slots = torch.full(as_parent.shape, count).scatter_(0, nodes, torch.arange(count)[:, None].expand_as(nodes))
-        real = batch.allowed(rows).gather(0, nodes)
-        children = _Kin(batch.down, nodes)
+        real, children = batch.allowed(rows).gather(0, nodes), Kin(batch.down, nodes)
 
         features = {way: matrix.gather(0, nodes) for way, matrix in likeness.items()}
-        features |= self._of_relatives(likeness, votes, nodes, children)
+        features |= _of_relatives(likeness, votes, nodes, children, Kin(batch.up, nodes))
         features |= _of_mentions(batch.says(rows), slots, count, "names in ")
-        features |= self._of_blend(rows, likeness["overall"], nodes, slots)
-        features |= {
-            f"{name}, less the best": values - values.masked_fill(~real, -1).amax(0)
-            for name, values in features.items()
-        }
+        features |= self._of_blend(rows, likeness["overall"], slots)
+        for name, values in list(features.items()):
+            features[f"{name}, less the best"] = values - values.masked_fill(~real, -1).amax(0)
         features |= _of_mentions(batch.is_named(rows), slots, count, "named in ")
-        features |= self._of_rows(rows, likeness, nodes)
+        features |= self._claims.features(rows, likeness, nodes)
         features |= {name: values[nodes] for name, values in batch.facts.items()}
         for name in [name for name in features if " fit: " in name]:
             features[f"beyond its {name}"] = features[name.partition(": ")[2]] - features[name]
-        features |= {name: values.expand_as(nodes) for name, values in self._of_queries(rows, neighbours).items()}
-        features["prior as parent"] = prior = as_parent.gather(0, nodes).clamp(min=-12)
+        features |= {name: values.expand_as(nodes) for name, values in of_queries.items()}
+        features["prior as parent"] = as_parent.gather(0, nodes).clamp(min=-12)
         features["prior as child"] = as_child.gather(0, nodes).clamp(min=-2)
         self.names = list(features)
 
-        evidence = torch.stack(list(features.values())).half().permute(2, 1, 0).contiguous()
-        siblings = batch.texts[children.extremes(likeness["words"]).clamp(min=ROOT)]
         above, steps = self._ancestors(nodes.T, slots.T)
-        query = batch.queries.texts.rows[rows]
-        is_genus = features["names in definition: is genus"] > 0
         return Candidates(
-            nodes.T, real.T, evidence, prior.T, is_genus.T, above, steps, query, batch.texts[nodes.T], siblings
+            nodes=nodes.T,
+            real=real.T,
+            evidence=torch.stack(list(features.values())).half().permute(2, 1, 0).contiguous(),
+            prior=features["prior as parent"].T,
+            is_genus=features["names in definition: is genus"].T > 0,
+            above=above,
+            steps=steps,
+            query=batch.queries.texts.rows[rows],
+            texts=batch.texts[nodes.T],
+            siblings=batch.texts[children.extremes(likeness["words"]).clamp(min=ROOT)],
         )
 
-    def _of_relatives(self, likeness: Features, votes: Features, nodes: Tensor, children: "_Kin") -> Features:
-        features, parents = {}, _Kin(self._batch.up, nodes)
-        for way in (*PEER_WAYS, "overall"):
-            features[f"best child: {way}"], features[f"mean child: {way}"] = children.reduce(
-                likeness[way], "max", "mean"
-            )
-        features |= {f"vote: {way}": vote.gather(0, nodes).sqrt() for way, vote in votes.items()}
-        features |= {f"log vote: {way}": (votes[way].gather(0, nodes) + 1e-4).log() / 8 for way in ("overall", "broad")}
-        for way in _WIDER_WAYS:
-            features[f"grandchild vote: {way}"] = children.reduce(votes[way], "sum")[0].sqrt()
-            features[f"parent's vote: {way}"] = parents.reduce(votes[way], "max")[0].sqrt()
-        for way in ("whole", "expected whole"):
-            features[f"parent's {way}"] = parents.reduce(likeness[way], "max")[0]
-        return features
-
-    def _of_blend(self, rows: Tensor, likeness: Tensor, nodes: Tensor, slots: Tensor) -> Features:
-        """Write the query as a blend of its nearest terms. Unlike a vote, this does not count like terms twice."""
+    def _survey(self, rows: Tensor) -> tuple[Features, Features, Features]:
+        """Every term's likeness and share of the votes [terms, Q], and what holds of each query [Q]."""
         batch = self._batch
-        voters = batch.graph.up.lengths > 0
-        nearest = (
-            likeness[: len(voters)].masked_fill(~voters[:, None], -1).T.contiguous().topk(min(48, len(voters))).indices
-        )
-        features = {}
-        for kind in ("family", "definition"):
-            vectors = torch.cat([batch.queries.quick[kind][rows, None], batch.terms.quick[kind][nearest]], 1)
-            kernel = (2 * (vectors @ vectors.mT).float() - 2).exp()
-            weights = torch.linalg.solve(kernel[:, 1:, 1:] + 0.5 * torch.eye(nearest.shape[1]), kernel[:, 1:, 0])
-            parents = batch.up.take(nearest.flatten())
-            column = parents.owners // nearest.shape[1]
-            table = torch.zeros((self._count + 1) * len(rows))
-            table.index_add_(0, slots[parents.values, column] * len(rows) + column, weights.flatten()[parents.owners])
-            features[f"blend: {kind}"] = table.view(-1, len(rows))[:-1]
-        return features
+        likeness = batch.compare(rows)
+        overall = reduce(torch.Tensor.add_, (likeness[way] for way in PEER_WAYS), 2 * likeness["family"]).div_(7)
+        likeness["overall"] = overall
+        votes = {way: batch.votes(likeness[way]) for way in (*PEER_WAYS, "overall")}
+        votes["broad"] = batch.votes(overall * 0.6)
 
-    def _of_rows(self, rows: Tensor, likeness: Features, nodes: Tensor) -> Features:
-        """What the other rows' guessed parents say."""
-        own = (rows + len(self._batch.graph)).where(torch.tensor(not self._batch.independent), ROOT)
-        claimants = _Kin(self._claims, nodes)
-        chance = self._chance[:, None] * (torch.arange(len(self._batch))[:, None] != own)
-        inner = self._batch.facts["looks inner"].relu()[:, None]
-        empty = (1 - self._claims.reduce(self._chance[:, None], "sum")).relu()
-        guess, sure = self._guess[nodes], self._chance[nodes]
-        features = {
-            "claims": claimants.reduce(chance, "sum")[0].log1p(),
-            "inner claims": claimants.reduce(chance * inner**2, "sum")[0].log1p(),
-            "empty family below": claimants.reduce(chance.sqrt() * inner * empty, "max")[0],
-            "claims the query": (guess == own) * sure,
-            "claims what the query does": (guess == self._guess[own]) * sure,
-            "sure of its own claim": sure,
-        }
-        for way in _WIDER_WAYS:
-            features[f"best claimant: {way}"] = claimants.reduce(likeness[way], "max")[0]
-        say = (likeness["family"] * SHARPNESS / 2).softmax(0) * chance
-        return features | {"vote of rows": claimants.reduce(say, "sum")[0].sqrt()}
-
-    def _of_queries(self, rows: Tensor, neighbours: Features) -> Features:
-        batch = self._batch
-        features = {f"query {name}": values[rows] for name, values in batch.queries.traits.items()}
-        features["query is in a batch"] = torch.full((len(rows),), float(not batch.independent))
+        of_queries = {f"query {name}": values[rows] for name, values in batch.queries.traits.items()}
+        of_queries["query is in a batch"] = torch.full((len(rows),), float(not batch.independent))
+        neighbours = batch.neighbours(likeness["family"])
         for name in ("has children", "depth"):
-            features[f"neighbours' {name}"] = batch.facts[name][: len(batch.graph)] @ neighbours["family"]
+            of_queries[f"neighbours' {name}"] = batch.facts[name][: len(neighbours)] @ neighbours
+        return likeness, votes, of_queries
+
+    def _of_blend(self, rows: Tensor, likeness: Tensor, slots: Tensor) -> Features:
+        """Write the query as a blend of its nearest terms. Unlike a vote, this does not count like terms twice."""
+        batch, features = self._batch, {}
+        voters = batch.graph.up.lengths > 0
+        size = min(BLENDED, len(voters))
+        nearest = likeness[: len(voters)].masked_fill(~voters[:, None], -1).T.contiguous().topk(size).indices
+        parents = batch.up.take(nearest.flatten())
+        columns = parents.owners // size
+        cells = slots[parents.values, columns] * len(rows) + columns
+        for kind in ("family", "definition"):
+            vectors = torch.cat([batch.queries.vectors[kind][rows, None], batch.terms.vectors[kind][nearest]], 1)
+            kernel = (2 * (vectors @ vectors.mT).float() - 2).exp()
+            weights = torch.linalg.solve(kernel[:, 1:, 1:] + 0.5 * torch.eye(size), kernel[:, 1:, 0])
+            table = torch.zeros((self._count + 1) * len(rows)).index_add_(0, cells, weights.flatten()[parents.owners])
+            features[f"blend: {kind}"] = table.view(-1, len(rows))[:-1]
         return features
 
     def _ancestors(self, nodes: Tensor, slots: Tensor) -> tuple[Tensor, Tensor]:
         """`Candidates.above` and `steps` for nodes [Q, K], given the slot of every term [Q, terms]."""
         is_row = nodes >= len(self._batch.graph)
         ancestors, steps = self._batch.graph.nearest_ancestors(nodes.masked_fill(is_row, ROOT), self._reach)
-        ancestors[..., 0][is_row], steps[..., 0][is_row] = self._guess[nodes[is_row]], 0
+        ancestors[..., 0][is_row], steps[..., 0][is_row] = self._claims.parents[nodes[is_row]], 0
         above = slots.gather(1, ancestors.flatten(1).clamp(min=0)).view_as(ancestors)
         return above.masked_fill(ancestors == NOBODY, self._count), steps.char()
 
 
-class _Kin:
-    """The terms that `links` gives for each of the candidates [K, Q]."""
-
-    def __init__(self, links: Ragged, nodes: Tensor) -> None:
-        self._shape = nodes.shape
-        self._kin = links.take(nodes.flatten())
-        self._cells = Ragged(self._kin.values * nodes.shape[1] + self._kin.owners % nodes.shape[1], self._kin.lengths)
-
-    def reduce(self, matrix: Tensor, *modes: str) -> list[Tensor]:
-        """For each mode [K, Q], from a matrix [terms, Q]; zero for a candidate with no kin."""
-        values = matrix.view(-1).index_select(0, self._cells.values)
-        empty = self._kin.lengths == 0
-        reduced = (torch.segment_reduce(values, mode, lengths=self._kin.lengths, unsafe=True) for mode in modes)
-        return [result.masked_fill_(empty, 0).view(self._shape) for result in reduced]
-
-    def extremes(self, likeness: Tensor) -> Tensor:
-        """Each candidate's most and least alike kin [Q, K, 2], or NOBODY."""
-        keys = ((likeness.view(-1)[self._cells.values] + 2) * 1e6).long() << 32 | self._kin.values
-        empty = torch.full((self._shape.numel(),), NOBODY)
-        ends = torch.stack(
-            [empty.scatter_reduce(0, self._kin.owners, keys, end, include_self=False) for end in ("amax", "amin")], 1
-        )
-        return ends.where(ends == NOBODY, ends & 0xFFFFFFFF).view(*self._shape, 2).transpose(0, 1)
+def _of_relatives(likeness: Features, votes: Features, nodes: Tensor, children: Kin, parents: Kin) -> Features:
+    features = {}
+    for way in (*PEER_WAYS, "overall"):
+        features[f"best child: {way}"] = children.reduce(likeness[way], "max")
+        features[f"mean child: {way}"] = children.reduce(likeness[way], "mean")
+    features |= {f"vote: {way}": vote.gather(0, nodes).sqrt() for way, vote in votes.items()}
+    features |= {f"log vote: {way}": (votes[way].gather(0, nodes) + 1e-4).log() / 8 for way in ("overall", "broad")}
+    for way in WIDER_WAYS:
+        features[f"grandchild vote: {way}"] = children.reduce(votes[way], "sum").sqrt()
+        features[f"parent's vote: {way}"] = parents.reduce(votes[way], "max").sqrt()
+    return features | {f"parent's {way}": parents.reduce(likeness[way], "max") for way in ("whole", "expected whole")}
 
 
 def _of_mentions(found: Mentions, slots: Tensor, count: int, prefix: str) -> Features:

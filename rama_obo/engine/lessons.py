@@ -71,7 +71,9 @@ def _lessons(episode: Episode, texts: Texts, settings: Settings, held_out: Tenso
     kinds, terms = kind_of(queries.defined, episode.independent), torch.tensor(episode.queries)
     forced = () if settings.evidence else _right_and_random(episode)
     scene, reach = Scene(texts, episode.graph), min(settings.reach, 8)
-    found = Evidence(scene, queries, min(CANDIDATES, len(texts)), reach, independent=episode.independent).candidates(forced)
+    found = Evidence(scene, queries, min(CANDIDATES, len(texts)), reach, independent=episode.independent).candidates(
+        forced
+    )
     return [
         Lessons(
             candidates,
@@ -87,7 +89,7 @@ def _lessons(episode: Episode, texts: Texts, settings: Settings, held_out: Tenso
 
 
 def _right_and_random(episode: Episode) -> list[Sequence[int]]:
-    """A network that ranks every position must meet the right one, and far-off ones as well as the query's neighbours."""
+    """A network that ranks every position must meet the right one, and far-off ones as well as near ones."""
     chance = random.Random(episode.queries[0])
     visible = episode.graph.visible.nonzero()[:, 0].tolist()
     forced: list[Sequence[int]] = []

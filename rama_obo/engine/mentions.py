@@ -28,7 +28,8 @@ class Names:
 
     def __init__(self, names: Ragged) -> None:
         words, starts, lengths = names.values.numpy(), names.starts.numpy(), names.lengths.numpy()
-        self._levels = []  # for each length: hashes of all prefixes, hashes of whole names, and those names
+        # For each length: hashes of all prefixes, hashes of whole names, and those names.
+        self._levels: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
         open_names = np.flatnonzero((lengths > 0) & (lengths <= MAX_NAME_WORDS))
         hashes = np.zeros(len(open_names), np.int64)
         while len(open_names):

@@ -84,12 +84,8 @@ class Ranker:
             thresholds = calibration.confident_from[kinds[chunk]]
             if as_new:
                 thresholds = novelty.confident_from(thresholds, scored.of_best)
-            chances, part = (
-                calibration(verdict.logits.parent, kinds[chunk]),
-                slice(len(rankings), len(rankings) + len(chunk)),
-            )
-            parents = scored.parents(
-                chances, top, given[part], wordings[part], self.encoder, self.texts.encodings.texts
-            )
+            chances = calibration(verdict.logits.parent, kinds[chunk])
+            part, texts = slice(len(rankings), len(rankings) + len(chunk)), self.texts.encodings.texts
+            parents = scored.parents(chances, top, given[part], wordings[part], self.encoder, texts)
             rankings += map(Ranking, parents, scored.children(), scored.positions(positions), thresholds.tolist())
         return rankings

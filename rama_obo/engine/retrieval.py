@@ -67,9 +67,7 @@ def first_guesses(batch: Batch) -> tuple[Tensor, Tensor]:
     guesses = []
     for rows in batch.chunks():
         likeness = batch.compare(rows, PARENT_WEIGHTS)
-        guesses.append(
-            parent_prior(batch, rows, likeness, batch.down.reduce(batch.neighbours(likeness["family"]), "sum")).max(0)
-        )
+        guesses.append(parent_prior(batch, rows, likeness, batch.votes(likeness["family"])).max(0))
     return torch.cat([guess.indices for guess in guesses]), torch.cat([guess.values for guess in guesses]).exp()
 
 

@@ -44,6 +44,6 @@ def _fit(terms: Profile, graph: Graph) -> dict[str, Tensor]:
         facts[f"cohesion: {kind}"] = children[kind].norm(dim=1)
     facts["parent fit: has as genus"] = (parents["label"] * vectors["genus"]).sum(1)
     facts["child fit: is genus"] = (graph.down.reduce(vectors["genus"], "mean") * vectors["label"]).sum(1)
-    return facts | {
+    return {name: values.float() for name, values in facts.items()} | {
         f"children's {name}": graph.down.reduce(values[:, None], "mean")[:, 0] for name, values in terms.traits.items()
     }

@@ -30,7 +30,7 @@ class Settings:
     heads: int = 2
     dropout: float = 0.0
     epochs: int = 1
-    learning_rate: float = 1e-3
+    learning_rate: float = 5e-4
     batch_size: int = 32  # queries
 
     # With evidence, RAMA rescores a shortlist of positions. Without, it scores them all and learns from negatives.
@@ -38,11 +38,11 @@ class Settings:
     pretrained: bool = True  # start from the weights that ship, which were learned on other ontologies
     evidence_width: int = 64
     evidence_epochs: int = 3
-    evidence_learning_rate: float = 2e-3
+    evidence_learning_rate: float = 3e-3
     shortlist: int = 6
     negatives: int = 15
 
-    queries: int = 12_000  # hidden terms to learn from
+    queries: int = 16_000  # hidden terms to learn from
     candidates: int = 128  # retrieved for each new term; 0 ranks every position
     reach: int = 6  # ancestors of a child that can be the parent in a position with it
 
@@ -56,7 +56,9 @@ class Settings:
 
 PRESETS = {
     "default": Settings(),
-    "best": Settings(),
+    "best": Settings(
+        encoder="sentence-transformers/all-mpnet-base-v2", queries=32_000, evidence_epochs=4, candidates=192
+    ),
     "paper": Settings(
         encoder="distilbert/distilbert-base-uncased",
         tune_encoder=True,
@@ -88,4 +90,4 @@ def choose_settings(preset: str = "default", **changes: Any) -> Settings:
 def parse_interactions(text: str) -> tuple[str, ...]:
     """A list with commas, or "all", or "none"."""
     names = tuple(text.lower().replace(",", " ").split())
-    return {("all",): INTERACTIONS, ("none",): ()}.get(names, names)
+    return INTERACTIONS if names == ("all",) else () if names == ("none",) else names

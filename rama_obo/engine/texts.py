@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from rama_obo.engine.bags import Bags, trigrams
+from rama_obo.engine.devices import compact
 from rama_obo.engine.encoder import Text
 from rama_obo.engine.encodings import Encodings
 from rama_obo.engine.mentions import Names
@@ -60,8 +61,8 @@ class Texts:
         self.vectors = {
             "whole": encodings.vectors(whole),
             "label": encodings.vectors(label),
-            "definition": encodings.vectors(whole, of_definition=True),
-            "genus": encodings.vectors(genus) * self.defined[:, None],
+            "definition": compact(encodings.vectors(whole, of_definition=True)),
+            "genus": compact(encodings.vectors(genus) * self.defined[:, None]),
         }
 
         self.labels = Ragged.of([wording.names[0] for wording in wordings])

@@ -20,6 +20,7 @@ from rama_obo.engine.settings import Settings
 from rama_obo.engine.weigher import Weigher
 
 RAMA_SHARE = 0.6  # of the lessons in each of RAMA's epochs, where evidence has settled the easy ones
+LENGTH_GROUPS = 4  # in which a tuned encoder reads a batch, so that little of its work is padding
 
 
 def train_model(
@@ -62,21 +63,9 @@ class _Trainer:
             sample = self.lessons.candidates.take(self.training[:: len(self.training) // 2000 + 1], self.device)
             weigher.standardize(sample.evidence[sample.real])
         size = len(self.training)
+        epochs, rate = self.settings.evidence_epochs, self.settings.evidence_learning_rate
         draw = self._drawing(torch.ones(size), size)
-        self._optimize(
-            weigher,
-            Course(
-                "Evidence",
-                self.settings.evidence_epochs,
-                self.settings.evidence_learning_rate,
-                0.05,
-                64,
-                size,
-                draw,
-                loss,
-                self.validation,
-            ),
-        )
+        self._optimize(weigher, Course("Evidence", epochs, rate, 0.05, 64, size, draw, loss, self.validation))
 
     def _train_rama(self) -> None:
         settings = self.settings
@@ -95,18 +84,8 @@ class _Trainer:
             weights, size = torch.ones(len(self.training)), len(self.lessons.term[self.training].unique())
         module = nn.ModuleList([self.model.rama, *([self.tuned] if self.tuned else [])])
         batch_size = min(settings.batch_size * batch_scale(self.device), max(settings.batch_size, size // 25))
-        course = Course(
-            "RAMA",
-            settings.epochs,
-            settings.learning_rate,
-            0.01,
-            batch_size,
-            size,
-            self._drawing(weights, size),
-            loss,
-            self.validation,
-        )
-        self._optimize(module, course)
+        epochs, rate, draw = settings.epochs, settings.learning_rate, self._drawing(weights, size)
+        self._optimize(module, Course("RAMA", epochs, rate, 0.01, batch_size, size, draw, loss, self.validation))
 
     def _precision(self) -> contextlib.AbstractContextManager[object]:
         """On a CPU, only an encoder is large enough to gain by mixed precision."""
@@ -124,9 +103,7 @@ class _Trainer:
         return lambda: self.training[torch.multinomial(weights, size)[torch.randperm(size)]]
 
     def _optimize(self, module: nn.Module, course: Course) -> None:
-        checkpoint = self.checkpoints and self.checkpoints.with_name(
-            f"{self.checkpoints.name}.{course.name}.safetensors"
-        )
+        checkpoint = Path(f"{self.checkpoints}.{course.name}.safetensors") if self.checkpoints else None
         optimize(module, course, self.settings.seed, checkpoint)
 
     @torch.no_grad()
@@ -146,9 +123,13 @@ def _live_reader(encoder: Encoder, tuned: nn.Module, encodings: Encodings) -> Re
     tokens = encoder.tokenize(encodings.texts)
 
     def read(numbers: Tensor) -> tuple[Tensor, Tensor]:
-        numbers = numbers.cpu()
-        longest = int((tokens.parts[numbers] != PADDING).sum(1).max())
-        ids, segments, parts = (column[numbers, :longest].to(encoder.device) for column in tokens)
-        return tuned(ids, segments, parts != PADDING), parts
+        ids, segments, parts = (column[numbers.cpu()].to(encoder.device) for column in tokens)
+        lengths, order = (parts != PADDING).sum(1).sort(stable=True)
+        states = []
+        for rows, own in zip(order.chunk(LENGTH_GROUPS), lengths.chunk(LENGTH_GROUPS), strict=True):
+            longest = int(own[-1])
+            found = tuned(ids[rows, :longest], segments[rows, :longest], parts[rows, :longest] != PADDING)
+            states.append(nn.functional.pad(found, (0, 0, 0, parts.shape[1] - longest)))
+        return torch.cat(states).index_select(0, order.argsort()), parts
 
     return read

@@ -38,7 +38,7 @@ def hold_out(ontology: Ontology, seed: int) -> Split:
     if len(placed) < FEWEST_TERMS:
         raise RamaError(f"a hold-out needs {FEWEST_TERMS} terms with a label and a parent; there are {len(placed)}")
     hidden = sorted(random.Random(seed).sample(placed, min(MOST_HELD_OUT, round(len(placed) * HELD_OUT_SHARE))))
-    held = episode(catalog, hidden, [False] * len(hidden), independent=True)
+    held = episode(catalog, hidden, [catalog.wordings[node] for node in hidden], independent=True)
     ids = [term.id for term in catalog.terms]
     cases = [
         _case(catalog.terms[node], [ids[parent] for parent in parents], [ids[child] for child in children])

@@ -1,0 +1,41 @@
+"""What the rows of a batch say about each other. Each claims a parent by a quick guess, in place of an edge."""
+
+import torch
+from torch import Tensor
+
+from rama_obo.engine.batch import SHARPNESS, Batch
+from rama_obo.engine.comparison import WIDER_WAYS
+from rama_obo.engine.graph import NOBODY, ROOT
+from rama_obo.engine.kin import Kin
+from rama_obo.engine.ragged import Ragged
+from rama_obo.engine.retrieval import first_guesses
+
+
+class Claims:
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self.parents, self._chances = torch.full((len(batch),), NOBODY), torch.zeros(len(batch))
+        rows = torch.arange(len(batch.graph), len(batch))
+        if not batch.independent:
+            self.parents[rows], self._chances[rows] = first_guesses(batch)
+        self._claimants = Ragged.grouped(self.parents[rows], rows, len(batch))
+
+    def features(self, rows: Tensor, likeness: dict[str, Tensor], nodes: Tensor) -> dict[str, Tensor]:
+        """Evidence [K, Q] about the candidates `nodes` [K, Q] of the queries in `rows`."""
+        batch, claimants = self._batch, Kin(self._claimants, nodes)
+        own = torch.full_like(rows, ROOT) if batch.independent else rows + len(batch.graph)
+        chances = self._chances[:, None] * (torch.arange(len(batch))[:, None] != own)
+        inner = batch.facts["looks inner"].relu()[:, None]
+        unclaimed = (1 - self._claimants.reduce(self._chances[:, None], "sum")).relu()
+        say = (likeness["family"] * SHARPNESS / 2).softmax(0) * chances
+        claimed, sure = self.parents[nodes], self._chances[nodes]
+        return {
+            "claims": claimants.reduce(chances, "sum").log1p(),
+            "inner claims": claimants.reduce(chances * inner**2, "sum").log1p(),
+            "empty family below": claimants.reduce(chances.sqrt() * inner * unclaimed, "max"),
+            "claims the query": (claimed == own) * sure,
+            "claims what the query does": (claimed == self.parents[own]) * sure,
+            "sure of its own claim": sure,
+            **{f"best claimant: {way}": claimants.reduce(likeness[way], "max") for way in WIDER_WAYS},
+            "vote of rows": claimants.reduce(say, "sum").sqrt(),
+        }
