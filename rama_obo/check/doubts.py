@@ -10,8 +10,8 @@ from rama_obo.check.rankings import rank
 from rama_obo.ontology import Term
 from rama_obo.ranking import RankedParent, Ranking
 
-DOUBT = -6.0  # the score under which an edge is doubtful; chosen on the validation sets, as are the weights
-SIBLING_WEIGHT = 4.0
+DOUBT = -8.5  # the score under which an edge is doubtful; chosen on the validation sets, as are the weights
+SIBLING_WEIGHT = 8.0
 VERIFIER_WEIGHT = 3.0
 LEAST_CONFIDENCE = 1e-4
 SUGGESTIONS = 3

@@ -81,4 +81,4 @@ def test_the_rankers_odds_by_hand():
     below = KITCHEN.children(ID["yeast bread"])[0]
     parents = (*(RankedParent(ID[label], value) for label, value in confidences.items()), RankedParent(below, 0.03))
     odds = doubts.ranker_odds(Change(changed(term), KITCHEN), term, KITCHEN[ID["yeast bread"]], Ranking(parents))
-    assert odds == pytest.approx(math.log(0.0401 / 0.4001) - 4 * 0.25)
+    assert odds == pytest.approx(math.log(0.0401 / 0.4001) - 8 * 0.25)
