@@ -15,9 +15,9 @@ from pathlib import Path
 
 import numpy as np
 
-from rama_obo.check import doubts, rankings
-from rama_obo.check.change import Change, is_live
-from rama_obo.check.models import Models
+from rama_obo.checker import doubts, rankings
+from rama_obo.checker.change import Change, is_live
+from rama_obo.checker.models import Models
 from rama_obo.ontology import ROOT, Ontology, Term
 from rama_obo.readers import load_ontology
 

@@ -37,15 +37,15 @@ def evidence_alone(name, table, preset, cache, out):
 def measure(name, kind, arguments, cache):
     table, out = BENCH / name / f"{arguments.part}_{kind}.tsv", cache / f"out-{kind}"
     command = [*RAMA_OBO, "suggest", BENCH / name / "ontology.obo", table, "--preset", arguments.preset, "-o", out]
-    seconds = run([*command, *protocol(name)], cache).seconds
+    run([*command, *protocol(name)], cache)
     figures = score(name, out, arguments.part)
     evidence_alone(name, table, arguments.preset, cache, cache / "out-alone")
     alone = score(name, cache / "out-alone", arguments.part)
     print(name, kind, json.dumps(figures), file=sys.stderr)
     title = name if kind == "terms" else f"{name}, labels only"
     if protocol(name):
-        return [title, *map(figures.get, HOLD_OUT_COLUMNS), f"{alone['hit1']} / {alone['scaled_mrr']}", round(seconds)]
-    return [title, *map(figures.get, RELEASE_COLUMNS), alone["parent_top1"], round(seconds)]
+        return [title, *map(figures.get, HOLD_OUT_COLUMNS), f"{alone['hit1']} / {alone['scaled_mrr']}"]
+    return [title, *map(figures.get, RELEASE_COLUMNS), alone["parent_top1"]]
 
 
 def main():
@@ -66,8 +66,8 @@ def main():
                 hold_outs.append(measure(name, "terms", arguments, cache))
             else:
                 releases += [measure(name, kind, arguments, cache) for kind in ("terms", "labels")]
-    print_table(["Set", *RELEASE_COLUMNS, "top1, evidence alone", "seconds"], releases)
-    print_table(["Set", *HOLD_OUT_COLUMNS, "evidence alone", "seconds"], hold_outs)
+    print_table(["Set", *RELEASE_COLUMNS, "top1, evidence alone"], releases)
+    print_table(["Set", *HOLD_OUT_COLUMNS, "evidence alone"], hold_outs)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from rama_obo.checker import check as check
     from rama_obo.duplicates import Match as Match
     from rama_obo.errors import RamaError as RamaError
     from rama_obo.errors import RamaWarning as RamaWarning
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 # Each name is imported when it is first used, so that `rama-obo --help` waits for none of them.
 _MODULES = {
+    "checker": ["check"],
     "duplicates": ["Match"],
     "errors": ["RamaError", "RamaWarning"],
     "evaluation": ["evaluate"],

@@ -6,7 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from rama_obo.engine.comparison import WAYS, Mentions, Profile, compare, mentions
+from rama_obo.engine.comparison import WAYS, Profile, compare
+from rama_obo.engine.mentions import Mentions, mentions
 from rama_obo.engine.ragged import Ragged
 from rama_obo.engine.scene import Scene
 from rama_obo.engine.texts import Texts
@@ -33,7 +34,7 @@ class Batch:
             texts, [(group.texts, visible) for group, visible in zip(self._groups, seen, strict=True)]
         )
         heard = mentions(scene.terms.texts, [(texts, torch.ones(len(texts), dtype=torch.bool))])
-        self._is_named = Mentions(heard.named, heard.speaker, heard.how * graph.visible[heard.speaker, None])
+        self._is_named = Mentions(heard.named, heard.speaker, heard.how).take(graph.visible[heard.speaker])
 
         self.facts = {name: functional.pad(values, (0, extra)) for name, values in scene.facts.items()}
         self.facts["is a row"] = (torch.arange(len(self)) >= len(graph)).float()
@@ -79,5 +80,5 @@ class Batch:
 
 
 def _of_rows(found: Mentions, rows: Tensor) -> Mentions:
-    kept = (found.speaker >= rows[0]) & (found.speaker <= rows[-1])
-    return Mentions(found.speaker[kept] - rows[0], found.named[kept], found.how[kept])
+    own = found.take(((found.speaker >= rows[0]) & (found.speaker <= rows[-1])).nonzero()[:, 0])
+    return own._replace(speaker=own.speaker - rows[0])

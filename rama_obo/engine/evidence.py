@@ -12,9 +12,10 @@ from torch import Tensor
 from rama_obo.engine.batch import Batch
 from rama_obo.engine.candidates import Candidates
 from rama_obo.engine.claims import Claims
-from rama_obo.engine.comparison import MENTION_WAYS, PEER_WAYS, WIDER_WAYS, Mentions
+from rama_obo.engine.comparison import PEER_WAYS, WIDER_WAYS
 from rama_obo.engine.graph import NOBODY, ROOT
 from rama_obo.engine.kin import Kin
+from rama_obo.engine.mentions import Mentions
 from rama_obo.engine.ragged import Ragged
 from rama_obo.engine.retrieval import child_prior, parent_prior, retrieve
 from rama_obo.engine.scene import Scene
@@ -31,7 +32,7 @@ class Evidence:
         self._batch = Batch(scene, queries, independent)
         self._claims = Claims(self._batch)
         self._count, self._reach = min(count, len(self._batch)), reach
-        self.names: list[str] = []  # of the features, once there are candidates
+        self._names: list[str] = []
 
     def __len__(self) -> int:
         """How many times `candidates` yields."""
@@ -42,6 +43,10 @@ class Evidence:
         forced_nodes = Ragged.of(forced or [()] * len(self._batch.queries.texts))
         for rows in self._batch.chunks(self._count):
             yield rows, self._describe(rows, forced_nodes.take(rows))
+
+    def feature(self, candidates: Candidates, name: str) -> Tensor:
+        """One kind of evidence [Q, K] about candidates that came from here."""
+        return candidates.evidence[..., self._names.index(name)].float()
 
     def _describe(self, rows: Tensor, forced: Ragged) -> Candidates:
         batch, count = self._batch, self._count
@@ -66,7 +71,7 @@ class Evidence:
         features |= {name: values.expand_as(nodes) for name, values in of_queries.items()}
         features["prior as parent"] = as_parent.gather(0, nodes).clamp(min=-12)
         features["prior as child"] = as_child.gather(0, nodes).clamp(min=-2)
-        self.names = list(features)
+        self._names = list(features)
 
         above, steps = self._ancestors(nodes.T, slots.T)
         return Candidates(
@@ -86,7 +91,7 @@ class Evidence:
         """Every term's likeness and share of the votes [terms, Q], and what holds of each query [Q]."""
         batch = self._batch
         likeness = batch.compare(rows)
-        overall = reduce(torch.Tensor.add_, (likeness[way] for way in PEER_WAYS), 2 * likeness["family"]).div_(7)
+        overall = reduce(torch.Tensor.add_, (likeness[way] for way in PEER_WAYS), 2 * likeness["family"]).div_(8)
         likeness["overall"] = overall
         votes = {way: batch.votes(likeness[way]) for way in (*PEER_WAYS, "overall")}
         votes["broad"] = batch.votes(overall * 0.6)
@@ -141,6 +146,6 @@ def _of_mentions(found: Mentions, slots: Tensor, count: int, prefix: str) -> Fea
     """The strongest mention in each way, given the slot of every term [terms, Q]."""
     columns = slots.shape[1]
     cells = slots[found.named, found.speaker] * columns + found.speaker
-    table = torch.zeros(len(MENTION_WAYS), (count + 1) * columns)
-    table.scatter_reduce_(1, cells.expand(len(table), -1), found.how.T, "amax")
-    return {prefix + way: values.view(-1, columns)[:count] for way, values in zip(MENTION_WAYS, table, strict=True)}
+    table = torch.zeros(len(found.how), (count + 1) * columns)
+    table.scatter_reduce_(1, cells.expand(len(table), -1), torch.stack(list(found.how.values())), "amax")
+    return {prefix + way: values.view(-1, columns)[:count] for way, values in zip(found.how, table, strict=True)}

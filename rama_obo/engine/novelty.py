@@ -1,6 +1,6 @@
 """How really new terms differ from the old ones that training and calibration hide.
 
-Each constant was chosen on what earlier releases of three ontologies added (docs/method.md).
+Each constant was chosen on what earlier releases of three ontologies added; docs/method.md says what was seen.
 """
 
 import math
@@ -9,32 +9,39 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
+from rama_obo.engine.calibration import LOWEST_CONFIDENT
+
+Feature = Callable[[str], Tensor]  # the evidence of that name [Q, K]
+
 GENUS_SHIFT, RIVAL_SHIFT = 1.5, -2.5
 UNFAMILIAR_SHIFT = -0.5
+UNNAMED_ROW_SHIFT = -2.0
 CONFIDENT_WITHOUT_GENUS = 0.95
 LARGE_FAMILY, EMPTY_FAMILY = 10, 0.2
 
 
-def shift(is_genus: Tensor, genus_habit: Tensor) -> Tensor:
-    """What to add to parent logits [Q, K].
+def shift(feature: Feature, genus_habit: Tensor) -> Tensor:
+    """What to add to parent logits [Q, K]."""
+    is_genus = feature("names in definition: is genus") > 0
+    # Many old terms were moved after their definition was written, and new ones were not.
+    trust = _trust(genus_habit) * is_genus.any(1, keepdim=True)
+    by_genus = trust * torch.where(is_genus, GENUS_SHIFT, RIVAL_SHIFT) + (1 - trust) * UNFAMILIAR_SHIFT
+    # A batch is about one topic, so a row that is merely like the query is more often its sibling than its parent.
+    unnamed = feature("is a row") * ~is_genus * (1 - feature("contained in label") ** 4)
+    return by_genus + UNNAMED_ROW_SHIFT * unnamed
 
-    Many old terms were moved after their definition was written, and new ones were not: so where an ontology's
-    definitions name a genus, it counts for more. All else counts for less, as new terms are less like the old.
-    """
-    trust = ((genus_habit - 0.5) * 4).clamp(0, 1) * is_genus.any(1, keepdim=True)
-    return trust * torch.where(is_genus, GENUS_SHIFT, RIVAL_SHIFT) + (1 - trust) * UNFAMILIAR_SHIFT
 
-
-def confident_from(measured: Tensor, of_best: Callable[[str], Tensor]) -> Tensor:
-    """Raise the `measured` thresholds [Q] where real batches go wrong a whole family at a time.
-
-    `of_best` gives a feature of each query's best parent.
-    """
-    is_genus = of_best("names in definition: is genus") > 0
+def confident_from(measured: Tensor, feature: Feature, genus_habit: Tensor) -> Tensor:
+    """The `measured` thresholds [Q, K] as they hold for each candidate, should it come first."""
+    is_genus = feature("names in definition: is genus") > 0
+    with_genus = measured.lerp(torch.full_like(measured, LOWEST_CONFIDENT), _trust(genus_habit))
+    thresholds = with_genus.where(is_genus, measured.clamp(min=CONFIDENT_WITHOUT_GENUS))
     # The batch puts a family with no members under this parent, so its many rows may belong one level down.
-    unsettled = (of_best("empty family below") > EMPTY_FAMILY) & (of_best("claims") > math.log1p(LARGE_FAMILY))
-    unsettled &= ~is_genus | (of_best("is a row") > 0)
-    label_only = of_best("query is defined") == 0
-    return measured.where(is_genus, measured.clamp(min=CONFIDENT_WITHOUT_GENUS)).masked_fill(
-        unsettled | label_only, math.inf
-    )
+    unsettled = (feature("empty family below") > EMPTY_FAMILY) & (feature("claims") > math.log1p(LARGE_FAMILY))
+    unsettled &= ~is_genus | (feature("is a row") > 0)
+    return thresholds.masked_fill(unsettled | (feature("query is defined") == 0), math.inf)
+
+
+def _trust(genus_habit: Tensor) -> Tensor:
+    """None where the genus is an ancestor only half the time, and full from three times in four."""
+    return ((genus_habit - 0.5) * 4).clamp(0, 1)

@@ -1,7 +1,7 @@
 """A trained model and an ontology, ready to rank the positions of new terms."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import torch
 
@@ -76,14 +76,14 @@ class Ranker:
         rankings: list[Ranking] = []
         for chunk, found in progress.track(evidence.candidates(given), "Ranking", len(evidence)):
             found = Candidates(*(column.to(self.model.device) for column in found))
+            feature = partial(evidence.feature, found)
             verdict = self.model(encodings.states, found, everything=everything)
-            as_new = settings.evidence and not independent
-            if as_new:
-                verdict = verdict.shifted(novelty.shift(found.is_genus, calibration.genus_habit), found)
-            scored = Scored(found, verdict, evidence.names, id_of)
-            thresholds = calibration.confident_from[kinds[chunk]]
-            if as_new:
-                thresholds = novelty.confident_from(thresholds, scored.of_best)
+            thresholds = calibration.confident_from[kinds[chunk], None].expand_as(found.prior)
+            if settings.evidence and not independent:
+                verdict = verdict.shifted(novelty.shift(feature, calibration.genus_habit), found)
+                thresholds = novelty.confident_from(thresholds, feature, calibration.genus_habit)
+            thresholds = thresholds[:, 1:].gather(1, verdict.logits.parent[:, 1:].argmax(1, keepdim=True))[:, 0]
+            scored = Scored(found, verdict, feature, id_of)
             chances = calibration(verdict.logits.parent, kinds[chunk])
             part, texts = slice(len(rankings), len(rankings) + len(chunk)), self.texts.encodings.texts
             parents = scored.parents(chances, top, given[part], wordings[part], self.encoder, texts)

@@ -23,13 +23,8 @@ class Scored:
 
     found: Candidates
     verdict: Verdict
-    feature_names: list[str]
+    feature: Callable[[str], Tensor]
     id_of: Callable[[int], str]
-
-    def of_best(self, feature: str) -> Tensor:
-        """A feature [Q] of each query's best parent other than the root."""
-        best = self.verdict.logits.parent[:, 1:].argmax(1, keepdim=True) + 1
-        return self.found.evidence[..., self.feature_names.index(feature)].gather(1, best)[:, 0]
 
     def parents(
         self,
@@ -41,11 +36,8 @@ class Scored:
         texts: Sequence[Text],
     ) -> Iterator[tuple[RankedParent, ...]]:
         """The `top` parents and those `given`. `texts` are the ontology's, by number."""
-        columns = [self.feature_names.index(name) for name in reasons.FEATURES]
-        evidence, attention = (
-            self.found.evidence[..., columns].float().cpu().numpy(),
-            self.verdict.attention.cpu().numpy(),
-        )
+        evidence = torch.stack(list(map(self.feature, reasons.FEATURES)), 2).cpu().numpy()
+        attention = self.verdict.attention.cpu().numpy()
         order = self.verdict.logits.parent.argsort(dim=1, descending=True, stable=True)
         rows = zip(
             *(

@@ -8,7 +8,7 @@ FEATURES = (
     "names in definition: is genus",
     "names in definition: in genus",
     "names in definition: anywhere",
-    "names in label: ends",
+    "names in label: has the noun",
     "names in label: anywhere",
     "names in by label",
     "vote: family",
@@ -18,14 +18,14 @@ FEATURES = (
 
 
 def reasons(values: Sequence[float], nearest_child: str) -> tuple[str, ...]:
-    is_genus, in_genus, in_definition, ends_label, in_label, by_label, vote, best_child, alike = values
+    is_genus, in_genus, in_definition, heads_label, in_label, by_label, vote, best_child, alike = values
     name = "its label" if by_label else "a synonym of it"
     found = []
     if in_definition:
         place = "is the genus of" if is_genus else "is part of the genus of" if in_genus else "occurs in"
         found.append(f"{name} {place} the definition")
     if in_label:
-        found.append(f"{name} {'ends' if ends_label else 'occurs in'} the new label")
+        found.append(f"{name} {'is the head of' if heads_label else 'occurs in'} the new label")
     if vote**2 >= 0.1:
         found.append(f"its children hold {vote**2:.0%} of the votes of the most similar terms")
     if nearest_child and best_child >= 0.25:

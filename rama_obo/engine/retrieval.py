@@ -4,8 +4,8 @@ import torch
 from torch import Tensor
 
 from rama_obo.engine.batch import Batch
-from rama_obo.engine.comparison import MENTION_WAYS, Mentions
 from rama_obo.engine.graph import ROOT
+from rama_obo.engine.mentions import Mentions
 from rama_obo.engine.ragged import Ragged
 
 PARENT_SHARE = 0.6  # of the candidates; the others are retrieved as children
@@ -22,9 +22,9 @@ PARENT_WEIGHTS = {
 CHILD_WEIGHTS = {"whole": 0.7, "family": 1.0, "expects whole": 0.7, "has as genus": 0.5, "containing in words": 0.5}
 _PLAIN_MENTIONS = (
     "definition: longest",
-    "definition: in genus",
+    "definition: has the noun",
     "definition: is genus",
-    "label: ending share",
+    "label: has the noun",
     "label: share",
     "label: is stem",
 )
@@ -73,7 +73,7 @@ def first_guesses(batch: Batch) -> tuple[Tensor, Tensor]:
 
 def _add_mentions(prior: Tensor, found: Mentions, weight: float) -> None:
     """Add the plainest mention between each term and query."""
-    strength = found.how[:, [MENTION_WAYS.index(way) for way in _PLAIN_MENTIONS]].sum(1) + 0.3
-    strength *= weight * found.how[:, MENTION_WAYS.index("unambiguous")].sqrt()
+    strength = sum((found.how[way] for way in _PLAIN_MENTIONS), torch.tensor(0.3))
+    strength *= weight * found.how["unambiguous"].sqrt()
     cells, inverse = (found.named * prior.shape[1] + found.speaker).unique(return_inverse=True)
     prior.view(-1)[cells] += torch.zeros(len(cells)).scatter_reduce_(0, inverse, strength, "amax")

@@ -11,12 +11,13 @@ from rama_obo.engine.bags import Bags, trigrams
 from rama_obo.engine.devices import compact
 from rama_obo.engine.encoder import Text
 from rama_obo.engine.encodings import Encodings
-from rama_obo.engine.mentions import Names
+from rama_obo.engine.names import Names
 from rama_obo.engine.ragged import Ragged
-from rama_obo.engine.words import body_of, genus_of, stem_of, words
+from rama_obo.engine.words import body_of, genus_of, head_of, stem_of, words
 
 MAX_SYNONYMS = 12
 OPENING_WORDS = 6
+WEIGHTED = ("words", "label", "opening", "spelling", "ends", "genus ends")  # the bags of more than one word
 _BRACKETED = re.compile(r" ?\([^()]*\)")
 
 
@@ -26,6 +27,7 @@ class Wording(NamedTuple):
     label: str
     definition: str
     genus: str
+    head: str  # of the label
     names: list[list[int]]  # words of the label, then of each synonym
     body: list[int]
 
@@ -36,14 +38,16 @@ class Wording(NamedTuple):
         others = [_BRACKETED.sub("", label)] if "(" in label else []
         names = [words(name) for name in (label, *others, *synonyms[:MAX_SYNONYMS])]
         names[1:] = [name for name in names[1:] if name != names[0]]
-        return cls(label, definition, genus_of(body), names, words(body))
+        return cls(label, definition, genus_of(body), head_of(label), names, words(body))
 
     def bare(self) -> "Wording":
         """As a request with a label alone would have it."""
-        return Wording(self.label, "", "", self.names[:1], [])
+        return Wording(self.label, "", "", self.head, self.names[:1], [])
 
-    def to_encode(self) -> tuple[Text, Text, Text]:
-        return (self.label, self.definition), (self.label, ""), (self.genus or self.label, "")
+    def to_encode(self) -> tuple[Text, ...]:
+        """The whole text, the label, the genus and the label's noun."""
+        parts = self.label, self.genus or self.label, self.head.rpartition(" ")[2]
+        return (self.label, self.definition), *((part, "") for part in parts)
 
 
 def texts_to_encode(wordings: Sequence[Wording]) -> Iterator[Text]:
@@ -55,7 +59,7 @@ class Texts:
 
     def __init__(self, wordings: Sequence[Wording], encodings: Encodings, reference: "Texts | None" = None) -> None:
         self.wordings, self.encodings = wordings, encodings
-        whole, label, genus = encodings.numbers(texts_to_encode(wordings)).view(-1, 3).T
+        whole, label, genus, noun = encodings.numbers(texts_to_encode(wordings)).view(-1, 4).T
         self.rows = whole
         self.defined = torch.tensor([bool(wording.definition) for wording in wordings])
         self.vectors = {
@@ -63,13 +67,18 @@ class Texts:
             "label": encodings.vectors(label),
             "definition": compact(encodings.vectors(whole, of_definition=True)),
             "genus": compact(encodings.vectors(genus) * self.defined[:, None]),
+            "noun": compact(encodings.vectors(noun)),
         }
 
         self.labels = Ragged.of([wording.names[0] for wording in wordings])
         self.bodies = Ragged.of([wording.body for wording in wordings])
         genera = [words(wording.genus) for wording in wordings]
-        self.genus_lengths = torch.tensor([len(genus) for genus in genera])
-        self.stem_lengths = torch.tensor([len(words(stem_of(wording.label))) for wording in wordings])
+        heads = [words(wording.head) for wording in wordings]
+        genus_heads = [words(head_of(wording.genus)) for wording in wordings]
+        stems = [words(stem_of(wording.label)) for wording in wordings]
+        phrases = {"genus": genera, "genus head": genus_heads, "head": heads, "stem": stems}
+        phrases["label"] = [wording.names[0] for wording in wordings]
+        self.lengths = {kind: torch.tensor(list(map(len, found))) for kind, found in phrases.items()}  # in words
         self.names = Names(Ragged.of([name for wording in wordings for name in wording.names]))
         name_counts = torch.tensor([len(wording.names) for wording in wordings])
         self.name_owners = Ragged(torch.empty(int(name_counts.sum())), name_counts)
@@ -81,14 +90,14 @@ class Texts:
             "spelling": Bags.of(trigrams([wording.label for wording in wordings])),
             # The first word and the last, marked as such: families are often named by one of them.
             "ends": Bags.of(Ragged.of([_ends(wording.names[0]) for wording in wordings])),
-            "head": Bags.of(Ragged.of(list(map(_ends, genera)))),
+            "genus ends": Bags.of(Ragged.of(list(map(_ends, genus_heads)))),
+            "noun": Bags.of(Ragged.of([head[-1:] for head in heads])),
+            "genus noun": Bags.of(Ragged.of([head[-1:] for head in genus_heads])),
         }
         self.rarity: dict[str, Tensor] = (
-            reference.rarity
-            if reference
-            else {kind: ((len(self) + 2) / (bags.counts() + 1)).log() for kind, bags in self.sets.items()}
+            reference.rarity if reference else {kind: self._rarity(kind) for kind in WEIGHTED}
         )
-        self.bags = {kind: bags.weighted(self.rarity[kind]).normalized(2) for kind, bags in self.sets.items()}
+        self.bags = self.sets | {kind: self.sets[kind].weighted(self.rarity[kind]).normalized(2) for kind in WEIGHTED}
         self.label_shares = self.sets["label"].weighted(self.rarity["words"]).normalized(1)
         traits = torch.tensor([_traits(wording) for wording in wordings], dtype=torch.float32).T
         self.traits = dict(
@@ -97,6 +106,9 @@ class Texts:
 
     def __len__(self) -> int:
         return len(self.wordings)
+
+    def _rarity(self, kind: str) -> Tensor:
+        return ((len(self) + 2) / (self.sets[kind].counts() + 1)).log()
 
 
 def _ends(label: list[int]) -> list[int]:

@@ -18,6 +18,7 @@ _GENUS_END = re.compile(
     r"|has_\w+|\w+_(?:in|by|from|to|of)|\w+(?:ed|ing) (?:by|in|to|from|with|as|for|of|on|at|an?|the|primarily))\b",
     re.I,
 )
+_HEAD_END = re.compile(r" (?:of|in|for|from|with|without|by|to|on|at|due) |, | \(", re.I)
 _NUMBERING = re.compile(r"(?:[ ,-]+(?:sub)?type)?(?:[ -]?(?<!\d)\d[\w.]{0,5}| [IVX]{1,4}[a-zA-Z]?| [A-Z])$")
 
 
@@ -39,12 +40,18 @@ def body_of(label: str, definition: str) -> str:
 
 def genus_of(body: str) -> str:
     """The noun phrase that opens a definition's body, in at most ten words."""
-    return " ".join(_GENUS_END.split(body, maxsplit=1)[0].split()[:10])
+    end = _GENUS_END.search(body, body.partition(" ")[0].rfind(",") + 1)  # a first comma parts adjectives
+    return " ".join(body[: end.start() if end else None].split()[:10])
 
 
 def stem_of(label: str) -> str:
     """A label without the number or letter that makes it a subtype: "long QT syndrome type 2A" loses "type 2A"."""
     return _NUMBERING.sub("", label[:MAX_CHARACTERS])
+
+
+def head_of(phrase: str) -> str:
+    """A noun phrase up to the noun that says what it is: "warm body of water" gives "warm body"."""
+    return stem_of(_HEAD_END.split(phrase, maxsplit=1)[0])
 
 
 @lru_cache(maxsize=1 << 17)

@@ -29,12 +29,12 @@ class Row(NamedTuple):
 
 
 def render(result: Result) -> str:
-    return _sheet(Row._fields, (row for entry in result for row in rows(result, entry)))
+    return sheet(Row._fields, (row for entry in result for row in rows(result, entry)))
 
 
 def render_positions(result: Result) -> str | None:
     table = [(entry.id, rank, *position) for entry in result for rank, position in enumerate(entry.positions, 1)]
-    return _sheet(("id", "rank", "parent_id", "child_id", "score"), table, digits=".6g") if table else None
+    return sheet(("id", "rank", "parent_id", "child_id", "score"), table, digits=".6g") if table else None
 
 
 def rows(result: Result, entry: Suggestion) -> Iterator[Row]:
@@ -73,7 +73,7 @@ def _proposed_children(candidate: Candidate | None) -> tuple[str, ...]:
     return tuple(child.id for child in candidate.children if child.proposed) if candidate else ()
 
 
-def _sheet(header: Sequence[str], table: Iterable[Sequence[str | float | None]], digits: str = ".3f") -> str:
+def sheet(header: Sequence[str], table: Iterable[Sequence[str | float | None]], digits: str = ".3f") -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     writer.writerow(header)

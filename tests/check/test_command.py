@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from rama_obo.check import Finding, reports
+from rama_obo.checker import Finding, reports
 from rama_obo.cli import main
 
 BASE = """format-version: 1.2

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from rama_obo.check import check, doubts, models, rankings
-from rama_obo.check.change import Change
+from rama_obo.checker import check, doubts, models, rankings
+from rama_obo.checker.change import Change
 from rama_obo.ontology import Ontology, Term
 from rama_obo.ranking import RankedParent, Ranking
 from rama_obo.readers import load_ontology

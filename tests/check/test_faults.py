@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rama_obo.check import check
+from rama_obo.checker import check
 from rama_obo.ontology import Edge, Ontology, Term
 
 

@@ -10,7 +10,7 @@ from rama_obo.engine.episodes import episodes
 from rama_obo.engine.evidence import Evidence
 from rama_obo.engine.graph import ROOT, Graph
 from rama_obo.engine.lessons import prepare
-from rama_obo.engine.mentions import Names
+from rama_obo.engine.names import Names
 from rama_obo.engine.ragged import Ragged
 from rama_obo.engine.scene import Scene
 from rama_obo.engine.settings import Settings

@@ -5,8 +5,8 @@ from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from itertools import permutations
 
-from rama_obo.check.change import Change, is_live
-from rama_obo.check.findings import Finding
+from rama_obo.checker.change import Change, is_live
+from rama_obo.checker.findings import Finding
 from rama_obo.ontology import Ontology, Term, id_space, reachable
 from rama_obo.placement.hierarchy import Hierarchy
 

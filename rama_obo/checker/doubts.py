@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from rama_obo.check.change import Change, is_live
-from rama_obo.check.findings import Finding, Suggested, in_order
-from rama_obo.check.models import Link, Models
-from rama_obo.check.rankings import rank
+from rama_obo.checker.change import Change, is_live
+from rama_obo.checker.findings import Finding, Suggested, in_order
+from rama_obo.checker.models import Link, Models
+from rama_obo.checker.rankings import rank
 from rama_obo.ontology import Term
 from rama_obo.ranking import RankedParent, Ranking
 

@@ -14,6 +14,8 @@ from rama_obo.verifier.edges import examples_around
 from rama_obo.verifier.pairs import Pair, normal
 
 if TYPE_CHECKING:
+    from torch import Tensor
+
     from rama_obo.engine import Ranker
 
 Link = tuple[Term, Term]  # a term and one of its parents
@@ -53,4 +55,13 @@ class Models:
             return [0.0] * len(links)
         from rama_obo.verifier import scoring
 
-        return scoring.default(scoring.Problem(examples, asked, self.ranker.encoder.embed))
+        return scoring.default(scoring.Problem(examples, asked, self._embed))
+
+    def _embed(self, labels: Sequence[str]) -> Tensor:
+        """The ranker has the vectors of the ontology's own labels already."""
+        ranker = self.ranker
+        numbers = {normal(term.label): number for number, term in enumerate(ranker.catalog.terms)}
+        vectors = ranker.texts.vectors["label"][[numbers.get(label, 0) for label in labels]]
+        new = [row for row, label in enumerate(labels) if label not in numbers]
+        vectors[new] = ranker.encoder.embed([labels[row] for row in new])
+        return vectors

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from rama_obo.check.change import Change
-from rama_obo.check.findings import Finding
+from rama_obo.checker.change import Change
+from rama_obo.checker.findings import Finding
 from rama_obo.duplicates import DuplicateFinder, Match, same_name
 from rama_obo.ontology import Ontology, Term
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from rama_obo.check.findings import Finding, Kind, Severity
+from rama_obo.checker.findings import Finding, Kind, Severity
 from rama_obo.ontology import Edge, Ontology, Term
 from rama_obo.placement.hierarchy import Hierarchy
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rama_obo import progress
-from rama_obo.check.change import Change, is_live
+from rama_obo.checker.change import Change, is_live
 from rama_obo.new_term import NewTerm
 from rama_obo.ontology import Term
 from rama_obo.ranking import Ranking

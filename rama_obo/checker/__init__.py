@@ -4,10 +4,10 @@ import os
 import warnings
 from pathlib import Path
 
-from rama_obo.check import doubts, git, names, structure
-from rama_obo.check.change import Change
-from rama_obo.check.findings import Finding, IncompleteCheck, Suggested, in_order
-from rama_obo.check.models import Models
+from rama_obo.checker import doubts, git, names, structure
+from rama_obo.checker.change import Change
+from rama_obo.checker.findings import Finding, IncompleteCheck, Suggested, in_order
+from rama_obo.checker.models import Models
 from rama_obo.errors import RamaError, RamaWarning, warn
 from rama_obo.ontology import Ontology
 from rama_obo.readers import load_ontology
