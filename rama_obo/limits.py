@@ -13,6 +13,9 @@ MAX_TERMS = 1_000_000
 MAX_NESTING = 200  # levels of XML elements or OWL expressions
 MAX_TABLE_BYTES = 2**28  # after unzipping
 MAX_TABLE_ROWS = 200_000
+MAX_COLUMNS = 16_384  # these two are a spreadsheet's own limits
+MAX_LINES = 1_048_576
+MAX_CELLS = 20_000_000  # empty ones included
 MAX_CELL_LENGTH = 100_000  # characters
 
 

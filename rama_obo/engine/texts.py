@@ -33,7 +33,9 @@ class Wording(NamedTuple):
 
     @classmethod
     def of(cls, label: str, definition: str = "", synonyms: Sequence[str] = ()) -> "Wording":
-        label, definition = label.replace("_", " "), definition.strip()
+        # The tokenizer refuses the lone surrogates that JSON can hold. Every character keeps its place.
+        label, definition = (text.encode(errors="replace").decode() for text in (label.replace("_", " "), definition))
+        definition = definition.rstrip()
         body = body_of(label, definition) if definition else ""
         others = [_BRACKETED.sub("", label)] if "(" in label else []
         names = [words(name) for name in (label, *others, *synonyms[:MAX_SYNONYMS])]

@@ -13,9 +13,12 @@ _ACCENT = re.compile(r"[\u0300-\u036f]")
 _CLAUSE = r"that|which|who|whose|where|wherein|whereby|when"
 _SUBJECT = re.compile(rf"((?:(?!\b(?:{_CLAUSE})\b|[.;] ).){{1,120}}?) (?:is|are|refers to|means) ", re.I)
 _FILLER = re.compile(r"\W*(?:(?:an?|the|any|to|one of|(?:type|kind|form|subtype|sort|variety) of) )*", re.I)
+_PREPOSITION = r"in|into|with|within|without|for|from|by|to|on|at|as|during|through|throughout|across|between|against"
+_PARTICIPLE = r"\w+(?:ed|ing)|made|found|built|worn|held|known|grown|taken|given|due|capable|able|responsible|suitable"
 _GENUS_END = re.compile(
-    rf"[,;:.](?: |$)| \(| (?:{_CLAUSE}|in|into|with|within|without|for|from|by|to|on|at|as|during|through|has|is"
-    r"|has_\w+|\w+_(?:in|by|from|to|of)|\w+(?:ed|ing) (?:by|in|to|from|with|as|for|of|on|at|an?|the|primarily))\b",
+    rf"[,;:.](?: |$)| \(| (?:{_CLAUSE}|{_PREPOSITION}|has|is|involving|containing|affecting|characterized"
+    r"|has_\w+|\w+_(?:in|by|from|to|of)"  # relations, as DOID writes them
+    rf"|(?:\w+ly )?(?:{_PARTICIPLE}) (?:{_PREPOSITION}|of|up|an?|the|\w+ly))\b",
     re.I,
 )
 _HEAD_END = re.compile(r" (?:of|in|for|from|with|without|by|to|on|at|due) |, | \(", re.I)

@@ -91,8 +91,6 @@ def _write(folder: Path, contents: Contents) -> list[Path]:
         for name, content in contents.items()
         if content is not None
     }
-    write_files(files)
-    for name in contents:
-        if folder / name not in files:
-            (folder / name).unlink(missing_ok=True)
+    # The review file goes first and comes back last, so that a kill never leaves it beside another run's results.
+    write_files(files, remove=[folder / name for name in contents if name == REVIEW or contents[name] is None])
     return list(files)

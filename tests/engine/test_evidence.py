@@ -30,6 +30,8 @@ SEQUENCES = st.lists(st.lists(st.integers(1, 4), max_size=6), min_size=1, max_si
         ("tremor 2", "An essential tremor has_material_basis_in a mutation.", "essential tremor"),
         ("ice floe", "Any piece of sea ice.", "piece of sea ice"),
         ("droop", "droop is to hang in a loose way", "hang"),
+        ("brie", "A soft cheese traditionally made from cow's milk.", "soft cheese"),
+        ("anthracite", "A hard, compact coal that shines.", "hard, compact coal"),
         ("tarn", "", ""),
     ],
 )
@@ -43,6 +45,11 @@ def test_the_genus_phrase(label, definition, genus):
 )
 def test_the_stem_of_a_numbered_label(label, stem):
     assert stem_of(label) == stem
+
+
+@pytest.mark.parametrize(("label", "head"), [("wetness of soil", "wetness"), ("cone dystrophy 3", "cone dystrophy")])
+def test_the_head_of_a_label(label, head):
+    assert Wording.of(label).head == head
 
 
 def test_words_are_blind_to_case_accents_plurals_and_hyphens():

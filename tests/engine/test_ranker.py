@@ -8,7 +8,7 @@ from rama_obo.engine.calibration import Calibration
 
 pytestmark = pytest.mark.filterwarnings("ignore::rama_obo.RamaWarning")
 
-STILTON = NewTerm("stilton", "A blue cheese which is made in England.", "N:1")
+FOURME = NewTerm("fourme", "A blue cheese which is made in France.", "N:1")
 
 
 def best(ranker, *terms, **options):
@@ -17,14 +17,23 @@ def best(ranker, *terms, **options):
 
 
 def test_a_term_goes_under_its_genus_with_the_reason_and_the_attended_words(ranker):
-    parent = ranker.rank([STILTON])[0].parents[0]
-    assert best(ranker, STILTON) == ["blue cheese"]
+    parent = ranker.rank([FOURME])[0].parents[0]
+    assert best(ranker, FOURME) == ["blue cheese"]
     assert "its label is the genus of the definition" in parent.reasons
-    assert {"blue", "cheese"} & {STILTON.definition[start:end] for start, end, _ in parent.attention}
+    assert {"blue", "cheese"} & {FOURME.definition[start:end] for start, end, _ in parent.attention}
 
 
 def test_a_label_alone_is_enough(ranker):
     assert best(ranker, NewTerm("carving knife", id="N:1")) == ["knife"]
+
+
+def test_odd_text_is_ranked_like_any_other(ranker):
+    odd = [
+        NewTerm("knife \ud800", "A knife \0\udfff.", "N:1"),
+        NewTerm("?", " ", "N:2"),
+        NewTerm("a " * 40_000, "b, " * 30_000, "N:3"),
+    ]
+    assert best(ranker, *odd)[0] == "knife"
 
 
 def test_a_synonym_of_the_parent_counts_as_its_name(ranker):
@@ -55,7 +64,7 @@ def test_a_term_is_inserted_above_its_children(kitchen):
 def test_a_given_parent_is_scored_and_is_no_hint(ranker, kitchen):
     knife = next(term.id for term in kitchen.live if term.label == "knife")
     (plain,), (given,) = (
-        ranker.rank([NewTerm(STILTON.label, STILTON.definition, "N:1", p)], top=2) for p in ((), (knife,))
+        ranker.rank([NewTerm(FOURME.label, FOURME.definition, "N:1", p)], top=2) for p in ((), (knife,))
     )
     assert [parent.id for parent in given.parents] == [*(parent.id for parent in plain.parents), knife]
     assert given.parents[-1].confidence < 0.05
@@ -63,21 +72,21 @@ def test_a_given_parent_is_scored_and_is_no_hint(ranker, kitchen):
 
 def test_independent_terms_do_not_affect_each_other(ranker):
     others = [NewTerm(f"knife {n}", "A knife. " * n, f"M:{n}") for n in range(9)]
-    alone, among = ranker.rank([STILTON], independent=True)[0], ranker.rank([*others, STILTON], independent=True)[-1]
+    alone, among = ranker.rank([FOURME], independent=True)[0], ranker.rank([*others, FOURME], independent=True)[-1]
     assert among.parents[0].id == alone.parents[0].id
     assert among.parents[0].confidence == pytest.approx(alone.parents[0].confidence, abs=0.01)
 
 
 def test_the_default_goes_through_rama(kitchen):
     ranker = load_ranker(kitchen)
-    before = ranker.rank([STILTON], positions=5)[0].positions
+    before = ranker.rank([FOURME], positions=5)[0].positions
     for matrix in ranker.model.rama.matrices.values():
         matrix.data.neg_()
-    assert ranker.rank([STILTON], positions=5)[0].positions != before
+    assert ranker.rank([FOURME], positions=5)[0].positions != before
 
 
 def test_every_position_can_be_ranked(ranker, kitchen):
-    (ranking,) = ranker.rank([STILTON], independent=True, positions=10_000, everything=True)
+    (ranking,) = ranker.rank([FOURME], independent=True, positions=10_000, everything=True)
     expected = {(above, term.id) for term in kitchen.live for above in (*kitchen.ancestors(term.id), "owl:Thing")}
     expected |= {(term.id, "") for term in kitchen.live} | {("owl:Thing", "")}
     assert sorted(position[:2] for position in ranking.positions) == sorted(expected)

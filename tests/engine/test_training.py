@@ -109,20 +109,26 @@ def test_interrupted_training_resumes_and_ends_as_an_unbroken_run(kitchen, quick
     assert {p.name for p in (tmp_path / "broken").iterdir()} == {p.name for p in (tmp_path / "unbroken").iterdir()}
 
 
-def test_the_paper_preset_tunes_the_encoder_uses_no_evidence_and_learns(kitchen, toy_encoder, tmp_path):
+def test_the_paper_network_learns_without_evidence(kitchen):
+    terms = [NewTerm(term.label, term.definition, term.id) for term in kitchen.live if term.parents][::3]
+    settings = SMALL_PAPER | {"encoder": PRESETS["default"].encoder, "tune_encoder": False, "width": 32, "queries": 300}
+
+    def share_right_in_the_first_five(epochs):
+        ranker = load_ranker(kitchen, epochs=epochs, learning_rate=3e-3, **settings)
+        firsts = [{parent.id for parent in ranker.rank([term], independent=True, top=5)[0].parents} for term in terms]
+        return sum(kitchen[term.id].parents[0] in own for term, own in zip(terms, firsts, strict=True)) / len(terms)
+
+    assert share_right_in_the_first_five(epochs=0) < 0.3 and share_right_in_the_first_five(epochs=25) > 0.6
+
+
+def test_the_paper_preset_tunes_the_encoder_and_uses_it(kitchen, toy_encoder, tmp_path):
     encoder = toy_encoder("distilbert")
-    placed = [term for term in kitchen.live if term.parents]
-
-    def right_in_the_first_five(epochs):
-        rama_obo.train(kitchen, tmp_path, encoder=encoder, epochs=epochs, learning_rate=5e-3, **SMALL_PAPER)
-        queries = [NewTerm(term.label, term.definition, f"N:{n}") for n, term in enumerate(placed)]
-        rankings = load_ranker(kitchen, model=tmp_path).rank(queries, independent=True, top=5)
-        return sum(any(p.id in term.parents for p in r.parents) for term, r in zip(placed, rankings, strict=True))
-
-    assert right_in_the_first_five(epochs=0) + 10 < right_in_the_first_five(epochs=12)
+    rama_obo.train(kitchen, tmp_path, encoder=encoder, epochs=1, learning_rate=5e-3, **SMALL_PAPER)
     weights, name = weights_of(tmp_path), "transformer.layer.0.ffn.lin1.weight"
     assert not any("weigher" in key for key in weights)
     assert not torch.equal(weights[f"encoder.{name}"], Encoder(encoder, "cpu").module().model.state_dict()[name])
+    in_use = load_ranker(kitchen, model=tmp_path, device="cpu").encoder.module().model.state_dict()[name]
+    assert torch.equal(weights[f"encoder.{name}"], in_use)
 
 
 def test_the_paper_preset_draws_one_positive_and_fifteen_negatives(ranker):

@@ -5,10 +5,6 @@ from typing import NamedTuple
 
 from rama_obo import limits
 
-MAX_COLUMNS = 16_384  # these two are a spreadsheet's own limits
-MAX_LINES = 1_048_576
-MAX_CELLS = 20_000_000  # empty ones included
-
 
 class Row(NamedTuple):
     number: int  # the line on which it starts, or its row in a workbook; from 1
@@ -34,9 +30,9 @@ def collect(rows: Iterable[Row], name: str) -> list[Row]:
     for row in rows:
         where = f"{name}:{row.number}"
         cells += len(row.cells)
-        limits.enforce(row.number, MAX_LINES, "lines", name)
-        limits.enforce(len(row.cells), MAX_COLUMNS, "columns", where)
-        limits.enforce(cells, MAX_CELLS, "cells", name)
+        limits.enforce(row.number, limits.MAX_LINES, "lines", name)
+        limits.enforce(len(row.cells), limits.MAX_COLUMNS, "columns", where)
+        limits.enforce(cells, limits.MAX_CELLS, "cells", name)
         if "".join(row.cells).strip():
             kept.append(row)
             limits.enforce(max(map(len, row.cells)), limits.MAX_CELL_LENGTH, "characters in a cell", where)

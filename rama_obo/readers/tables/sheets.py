@@ -12,7 +12,7 @@ from rama_obo import limits
 from rama_obo.errors import RamaError, warn
 from rama_obo.readers.tables.delimited import MARKDOWN_RULE, markdown_rows, split_rows
 from rama_obo.readers.tables.headings import HEADER_WITHIN, find_header
-from rama_obo.readers.tables.row import MAX_CELLS, MAX_LINES, Row, collect
+from rama_obo.readers.tables.row import Row, collect
 from rama_obo.readers.tables.workbook import read_workbook
 
 File = str | os.PathLike[str] | IO[Any]
@@ -77,16 +77,16 @@ def _text_rows(text: str, name: str) -> list[Row]:
     if OTHER_FORMAT.match(text):
         start = text.strip()[:30]
         raise RamaError(f"{name}: expected a table (TSV, CSV or XLSX) or a list of labels, but it begins {start!r}")
-    limits.enforce(text.count("\n"), MAX_LINES, "lines", name)
+    limits.enforce(text.count("\n"), limits.MAX_LINES, "lines", name)
     sample = text[:SAMPLE_LENGTH]
     if declared := DECLARED_DELIMITER.match(sample):
         text, delimiter = text[declared.end() :], declared[1]
     elif "\t" not in sample and MARKDOWN_RULE.search(sample):
-        limits.enforce(text.count("|"), MAX_CELLS, "cells", name)
+        limits.enforce(text.count("|"), limits.MAX_CELLS, "cells", name)
         return collect(markdown_rows(text, name), name)
     else:
         delimiter = max("\t;,", key=lambda mark: _fit(sample, mark))
-    limits.enforce(text.count(delimiter), MAX_CELLS, "cells", name)
+    limits.enforce(text.count(delimiter), limits.MAX_CELLS, "cells", name)
     return collect(split_rows(text, delimiter, name), name)
 
 

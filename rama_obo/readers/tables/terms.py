@@ -11,7 +11,7 @@ from rama_obo.errors import RamaError, warn
 from rama_obo.new_term import NewTerm
 from rama_obo.readers.tables.columns import Column, plain_columns
 from rama_obo.readers.tables.layout import find_layout
-from rama_obo.readers.tables.row import MAX_CELLS, Row, collect, filled_places
+from rama_obo.readers.tables.row import Row, collect, filled_places
 from rama_obo.readers.tables.sheets import name_of, read_rows
 from rama_obo.readers.tables.term_row import TermRow
 from rama_obo.readers.tables.values import as_items, value_rows
@@ -50,7 +50,7 @@ def _terms(columns: Sequence[Column], rows: Sequence[Row], name: str) -> list[Ne
     if not any(column.role == "label" for column in columns):
         headers = ", ".join(repr(column.header[:30]) for column in columns[:8])
         raise RamaError(f"{name}: no column holds the terms' labels; head one 'label' (found {headers})")
-    limits.enforce(len(columns) * len(rows), MAX_CELLS, "cells", name)
+    limits.enforce(len(columns) * len(rows), limits.MAX_CELLS, "cells", name)
     _check_width(rows, max(column.place for column in columns) + 1, name)
     filled = filled_places(rows)
     columns = [column for column in columns if column.template or column.place in filled]
