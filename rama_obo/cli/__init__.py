@@ -1,6 +1,6 @@
 """The `rama-obo` command. Each subcommand parses options, calls the API and prints."""
 
-import atexit
+import functools
 import gc
 import importlib
 import warnings
@@ -28,9 +28,10 @@ class Commands(click.Group):
         return importlib.import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        say_once = functools.cache(lambda text: click.echo(f"Warning: {text}", err=True))
         with warnings.catch_warnings(), progress.shown():
-            warnings.simplefilter("default", RamaWarning)
-            warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
+            warnings.simplefilter("always", RamaWarning)
+            warnings.showwarning = lambda message, *_, **__: say_once(str(message))
             try:
                 return super().invoke(ctx)
             except RamaError as error:
@@ -50,5 +51,4 @@ def main() -> None:
 def run() -> None:
     """The program's entry. A run makes many objects and few cycles, so looking for those often is wasted time."""
     gc.set_threshold(500_000)
-    atexit.register(gc.freeze)
     main(prog_name="rama-obo")

@@ -66,7 +66,7 @@ class Encoder:
         return tuned
 
     def tokenize(self, texts: Sequence[Text]) -> Tokens:
-        encoded = self.tokenizer.encode_batch_fast([text if text[1] else text[0] for text in texts])
+        encoded = self.tokenizer.encode_batch_fast([pair if pair[1] else pair[0] for pair in map(_cut, texts)])
         table = np.zeros((3, len(texts), max(map(len, encoded))), np.int64)
         for row, one in enumerate(encoded):
             parts = [SPECIAL if sequence is None else LABEL + sequence for sequence in one.sequence_ids]
@@ -75,7 +75,8 @@ class Encoder:
 
     def spans(self, text: Text) -> list[tuple[int, int]]:
         """Where the tokens of the definition stand in it, or those of the label if there is no definition."""
-        encoded = self.tokenizer.encode(text[0], text[1] or None)
+        label, definition = _cut(text)
+        encoded = self.tokenizer.encode(label, definition or None)
         return [span for span, part in zip(encoded.offsets, encoded.sequence_ids, strict=True) if part == bool(text[1])]
 
     def batches(self, texts: Sequence[Text]) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
@@ -155,6 +156,11 @@ class TransformersModel(torch.nn.Module):
 def pool(states: Tensor, mask: Tensor) -> Tensor:
     """The direction of the mean token: [texts, tokens, width] -> [texts, width]."""
     return functional.normalize((states * mask[..., None]).sum(1), dim=-1)
+
+
+def _cut(text: Text) -> Text:
+    """Far more than fits. The tokenizer pairs up all that overflows, which for two long texts fills the memory."""
+    return text[0][: 10 * MAX_TOKENS], text[1][: 10 * MAX_TOKENS]
 
 
 def _find(name: str) -> Path:

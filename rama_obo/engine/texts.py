@@ -17,6 +17,7 @@ from rama_obo.engine.words import body_of, genus_of, head_of, stem_of, words
 
 MAX_SYNONYMS = 12
 OPENING_WORDS = 6
+LONG_LABEL = 36  # words; a network would extrapolate wildly from more
 WEIGHTED = ("words", "label", "opening", "spelling", "ends", "genus ends")  # the bags of more than one word
 _BRACKETED = re.compile(r" ?\([^()]*\)")
 
@@ -121,8 +122,8 @@ def _traits(wording: Wording) -> tuple[float, ...]:
     label = wording.label
     return (
         bool(wording.definition),
-        len(wording.names[0]) ** 0.5,
-        label.count(" ") ** 0.5,
+        min(len(wording.names[0]), LONG_LABEL) ** 0.5,
+        min(label.count(" "), LONG_LABEL) ** 0.5,
         label[-1:].isdigit(),
         label.islower(),
     )
