@@ -15,6 +15,7 @@ RAMA_OBO = [sys.executable, "-m", "rama_obo"]
 class Run(NamedTuple):
     seconds: float
     gigabytes: float  # peak resident memory
+    processor_seconds: float
 
 
 def run(command, cache=None, allowed=(0,)):
@@ -29,7 +30,7 @@ def run(command, cache=None, allowed=(0,)):
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode not in allowed:
         sys.exit(f"{command} failed:\n{errors.decode()}")
-    return Run(time.perf_counter() - start, usage.ru_maxrss / 1e6)
+    return Run(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9, usage.ru_utime + usage.ru_stime)
 
 
 def protocol(name):

@@ -20,12 +20,12 @@ def main(name="envo"):
             right[row["id"]].add((row["parent_id"], row["child_id"]))
     rows = []
     for title, everything in (("Retrieved positions", False), ("Every position", True)):
-        start = time.perf_counter()
+        start = time.process_time()
         rankings = ranker.rank(terms, independent=True, positions=1, everything=everything)
-        seconds = time.perf_counter() - start
+        seconds = time.process_time() - start
         hits = sum(ranking.positions[0][:2] in right[term.id] for term, ranking in zip(terms, rankings, strict=True))
         rows.append([title, f"{seconds:.1f}", f"{100 * hits / len(terms):.1f}"])
-    print_table([f"{name}, {len(terms)} terms", "seconds", "hit1"], rows)
+    print_table([f"{name}, {len(terms)} terms", "processor seconds", "hit1"], rows)
 
 
 if __name__ == "__main__":

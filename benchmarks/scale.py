@@ -59,8 +59,13 @@ def measure(name):
         command = [*RAMA_OBO, "suggest", folder / "ontology.obo", folder / "terms.tsv", "-o", folder / "out"]
         cold, warm = (run(command, folder / "cache") for _ in range(2))
     print(name, cold, warm, file=sys.stderr)
-    return [name, f"{cold.seconds:.0f} s", f"{warm.seconds:.1f} s", f"{max(cold.gigabytes, warm.gigabytes):.1f} GB"]
+    return [
+        name,
+        f"{cold.processor_seconds:.0f} s",
+        f"{warm.processor_seconds:.1f} s",
+        f"{max(cold.gigabytes, warm.gigabytes):.1f} GB",
+    ]
 
 
 if __name__ == "__main__":
-    print_table(["", "cold", "warm", "peak memory"], [measure(name) for name in sys.argv[1:] or CASES])
+    print_table(["", "cold, processor time", "warm", "peak memory"], [measure(name) for name in sys.argv[1:] or CASES])

@@ -81,7 +81,7 @@ def main(folder):
         prepare(catalog, Texts(catalog.wordings, encodings), replace(SETTINGS, queries=QUERIES_A_TERM * len(catalog)))
         for catalog in catalogs
     ]
-    model, _ = train_model(joined(lessons), encodings, encoder, SETTINGS)
+    model, _ = train_model(joined(lessons, sum(len(own.term) for own in lessons)), encodings, encoder, SETTINGS)
     weights = {name: tensor.half() for name, tensor in model.state_dict().items() if not name.startswith("calibration")}
     safetensors.torch.save_file(weights, STARTING_WEIGHTS)
 

@@ -3,6 +3,7 @@
 import functools
 import gc
 import importlib
+import os
 import warnings
 from typing import Any
 
@@ -49,6 +50,8 @@ def main() -> None:
 
 
 def run() -> None:
-    """The program's entry. A run makes many objects and few cycles, so looking for those often is wasted time."""
-    gc.set_threshold(500_000)
+    """The program's entry, with the settings that a library must not impose on its process."""
+    gc.set_threshold(500_000)  # a run makes many objects and few cycles
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):  # torch keeps a kernel for each tensor shape
+        os.environ.setdefault(name, "32")
     main(prog_name="rama-obo")

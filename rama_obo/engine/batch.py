@@ -12,7 +12,7 @@ from rama_obo.engine.ragged import Ragged
 from rama_obo.engine.scene import Scene
 from rama_obo.engine.texts import Texts
 
-CELLS = 1 << 20  # terms times queries compared at once, which bounds memory
+CELLS = 1 << 19  # terms times queries compared at once, which bounds memory
 SHARPNESS = 16  # of votes: a term that is 0.1 less alike has a fifth of the say
 
 

@@ -2,12 +2,12 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 KINDS = 4  # of query: with a definition or not, alone or in a batch
 FEWEST_QUERIES = 150  # to calibrate on; with fewer, confidences are rough
 PRECISION = 0.96  # wanted of `confident` on held-out terms, with room for real terms being harder
 LOWEST_CONFIDENT, HIGHEST_CONFIDENT = 0.85, 0.99
+STIFFNESS = 4.0  # with which a curve keeps its first shape, where there are few queries
 
 
 def kind_of(defined: Tensor, independent: bool) -> Tensor:
@@ -24,7 +24,7 @@ class Calibration(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.register_buffer("curves", torch.tensor([0.0, -2.0, 0.0]).repeat(KINDS, 1))
+        self.register_buffer("curves", torch.tensor([1.0, 0.135, 0.0]).repeat(KINDS, 1))
         self.register_buffer("confident_from", torch.full((KINDS,), HIGHEST_CONFIDENT))
         self.register_buffer("queries", torch.tensor(0))
         self.register_buffer("genus_habit", torch.tensor(1.0))
@@ -41,19 +41,10 @@ class Calibration(nn.Module):
         """Fit to the three best parents of each query. `logits` and `right` are [Q, K], with the root in slot 0."""
         best = logits[:, 1:].topk(min(3, logits.shape[1] - 1)).indices + 1
         inputs, right = _inputs(logits).take_along_dim(best[..., None], 1), right.gather(1, best).float()
-        curves = self.curves.clone().requires_grad_()
-        optimizer = torch.optim.LBFGS([curves], max_iter=50, line_search_fn="strong_wolfe")
-
-        def loss() -> Tensor:
-            optimizer.zero_grad()
-            value = functional.binary_cross_entropy_with_logits(_curve(curves[kinds], inputs), right, reduction="sum")
-            value = value + (curves - self.curves).square().sum()
-            value.backward()
-            return value
-
-        with torch.enable_grad():
-            optimizer.step(loss)
-        self.curves = curves.detach()
+        for kind in range(KINDS):
+            self.curves[kind] = _fit_curve(
+                self.curves[kind], inputs[kinds == kind].flatten(0, 1), right[kinds == kind].flatten()
+            )
         self.queries.fill_(distinct_queries)
         chances = _curve(self.curves[kinds], inputs)[:, 0].sigmoid()
         for kind in range(KINDS):
@@ -61,11 +52,25 @@ class Calibration(nn.Module):
 
 
 def _inputs(logits: Tensor) -> Tensor:
-    return torch.stack([logits, logits.log_softmax(1)], -1)
+    return torch.stack([logits, logits.log_softmax(1), torch.ones_like(logits)], -1)
 
 
 def _curve(curves: Tensor, inputs: Tensor) -> Tensor:
-    return (inputs * curves[:, None, :2].exp()).sum(-1) + curves[:, 2:]
+    return (inputs * curves[:, None]).sum(-1)
+
+
+def _fit_curve(start: Tensor, inputs: Tensor, right: Tensor) -> Tensor:
+    """Logistic regression by damped Newton steps, held towards `start`, with slopes that are not negative."""
+    curve, floor = start.clone(), start.new_tensor([0.05, 0, -torch.inf])
+    for _ in range(40):
+        chances = (inputs @ curve).sigmoid()
+        gradient = inputs.T @ (chances - right) + STIFFNESS * (curve - start)
+        free = (curve > floor) | (gradient < 0)
+        hessian = (inputs.T * chances * (1 - chances)) @ inputs * free * free[:, None] + STIFFNESS * torch.eye(3).to(
+            start
+        )
+        curve = (curve - torch.linalg.solve(hessian, gradient * free).clamp(-0.5, 0.5) / 2).maximum(floor)
+    return curve
 
 
 def _threshold(chances: Tensor, right: Tensor) -> float:

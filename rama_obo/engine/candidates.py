@@ -15,7 +15,8 @@ class Candidates(NamedTuple):
 
     nodes: Tensor  # [Q, K]
     real: Tensor  # [Q, K], false for the filling where there are too few terms
-    evidence: Tensor  # [Q, K, features], float16
+    compared: Tensor  # [Q, K, *], float16: evidence that also counts by how far it is from the best candidate's
+    other: Tensor  # [Q, K, *], float16: the rest of the evidence
     prior: Tensor  # [Q, K], the retrieval score as a parent
     is_genus: Tensor  # [Q, K], whether its name is the whole genus of the definition
     above: Tensor  # [Q, K, reach], slots of each candidate's nearest ancestors, or K
@@ -26,6 +27,12 @@ class Candidates(NamedTuple):
 
     def take(self, rows: Tensor, device: torch.device | None = None) -> "Candidates":
         return Candidates(*(column.index_select(0, rows.to(column.device)).to(device) for column in self))
+
+    def evidence(self) -> Tensor:
+        """[Q, K, features]"""
+        compared = self.compared.float()
+        best = (compared - 1e4 * ~self.real[..., None]).amax(1, keepdim=True)
+        return torch.cat([compared, compared - best, self.other], 2)
 
     def valid_positions(self) -> Tensor:
         """[Q, K, 1 + reach]"""

@@ -65,6 +65,10 @@ class Encoder:
         tuned._tuned = weights
         return tuned
 
+    def unload(self) -> None:
+        """Give back the memory of the weights until they are next needed."""
+        self.__dict__.pop("_frozen", None)
+
     def tokenize(self, texts: Sequence[Text]) -> Tokens:
         encoded = self.tokenizer.encode_batch_fast([pair if pair[1] else pair[0] for pair in map(_cut, texts)])
         table = np.zeros((3, len(texts), max(map(len, encoded))), np.int64)

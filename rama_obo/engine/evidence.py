@@ -32,7 +32,7 @@ class Evidence:
         self._batch = Batch(scene, queries, independent)
         self._claims = Claims(self._batch)
         self._count, self._reach = min(count, len(self._batch)), reach
-        self._names: list[str] = []
+        self._names: tuple[list[str], ...] = ()
 
     def __len__(self) -> int:
         """How many times `candidates` yields."""
@@ -46,7 +46,8 @@ class Evidence:
 
     def feature(self, candidates: Candidates, name: str) -> Tensor:
         """One kind of evidence [Q, K] about candidates that came from here."""
-        return candidates.evidence[..., self._names.index(name)].float()
+        tables = zip(self._names, (candidates.compared, candidates.other), strict=True)
+        return next(table[..., names.index(name)] for names, table in tables if name in names).float()
 
     def _describe(self, rows: Tensor, forced: Ragged) -> Candidates:
         batch, count = self._batch, self._count
@@ -57,29 +58,28 @@ class Evidence:
         slots = torch.full(as_parent.shape, count).scatter_(0, nodes, torch.arange(count)[:, None].expand_as(nodes))
         real, children = batch.allowed(rows).gather(0, nodes), Kin(batch.down, nodes)
 
-        features = {way: matrix.gather(0, nodes) for way, matrix in likeness.items()}
-        features |= _of_relatives(likeness, votes, nodes, children, Kin(batch.up, nodes))
-        features |= _of_mentions(batch.says(rows), slots, count, "names in ")
-        features |= self._of_blend(rows, likeness["overall"], slots)
-        for name, values in list(features.items()):
-            features[f"{name}, less the best"] = values - values.masked_fill(~real, -1).amax(0)
-        features |= _of_mentions(batch.is_named(rows), slots, count, "named in ")
+        compared = {way: matrix.gather(0, nodes) for way, matrix in likeness.items()}
+        compared |= _of_relatives(likeness, votes, nodes, children, Kin(batch.up, nodes))
+        compared |= _of_mentions(batch.says(rows), slots, count, "names in ")
+        compared |= self._of_blend(rows, likeness["overall"], slots)
+        features = _of_mentions(batch.is_named(rows), slots, count, "named in ")
         features |= self._claims.features(rows, likeness, nodes)
         features |= {name: values[nodes] for name, values in batch.facts.items()}
         for name in [name for name in features if " fit: " in name]:
-            features[f"beyond its {name}"] = features[name.partition(": ")[2]] - features[name]
+            features[f"beyond its {name}"] = compared[name.partition(": ")[2]] - features[name]
         features |= {name: values.expand_as(nodes) for name, values in of_queries.items()}
         features["prior as parent"] = as_parent.gather(0, nodes).clamp(min=-12)
         features["prior as child"] = as_child.gather(0, nodes).clamp(min=-2)
-        self._names = list(features)
+        self._names = list(compared), list(features)
 
         above, steps = self._ancestors(nodes.T, slots.T)
         return Candidates(
             nodes=nodes.T,
             real=real.T,
-            evidence=torch.stack(list(features.values())).half().permute(2, 1, 0).contiguous(),
+            compared=_stacked(compared),
+            other=_stacked(features),
             prior=features["prior as parent"].T,
-            is_genus=features["names in definition: is genus"].T > 0,
+            is_genus=compared["names in definition: is genus"].T > 0,
             above=above,
             steps=steps,
             query=batch.queries.texts.rows[rows],
@@ -127,6 +127,10 @@ class Evidence:
         ancestors[..., 0][is_row], steps[..., 0][is_row] = self._claims.parents[nodes[is_row]], 0
         above = slots.gather(1, ancestors.flatten(1).clamp(min=0)).view_as(ancestors)
         return above.masked_fill(ancestors == NOBODY, self._count), steps.char()
+
+
+def _stacked(features: Features) -> Tensor:
+    return torch.stack(list(features.values())).half().permute(2, 1, 0).contiguous()
 
 
 def _of_relatives(likeness: Features, votes: Features, nodes: Tensor, children: Kin, parents: Kin) -> Features:

@@ -2,7 +2,7 @@
 
 import random
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from rama_obo import progress
 from rama_obo.engine.calibration import kind_of
 from rama_obo.engine.candidates import Candidates
 from rama_obo.engine.catalog import Catalog
-from rama_obo.engine.episodes import Episode, episode_size, episodes
+from rama_obo.engine.episodes import MAX_FAMILY, Episode, episode_size, episodes
 from rama_obo.engine.evidence import Evidence
 from rama_obo.engine.ragged import Ragged
 from rama_obo.engine.scene import Scene
@@ -52,9 +52,18 @@ class Lessons(NamedTuple):
         return (int((candidates.is_genus & (self.parents | above)).any(1).sum()) + 1) / (int(named.sum()) + 2)
 
 
-def joined(parts: Sequence[Lessons]) -> Lessons:
-    candidates, *answers = zip(*parts, strict=True)
-    return Lessons(Candidates(*map(torch.cat, zip(*candidates, strict=True))), *map(torch.cat, answers))
+def joined(parts: Iterable[Lessons], most: int) -> Lessons:
+    """Up to `most` lessons in one piece. Each part is copied in as it comes, so that none is held twice."""
+    columns: list[Tensor] = []
+    size = 0
+    for part in parts:
+        own = [*part.candidates, *part[1:]]
+        columns = columns or [column.new_empty(most, *column.shape[1:]) for column in own]
+        for column, values in zip(columns, own, strict=True):
+            column[size : size + len(values)] = values
+        size += len(part.term)
+    columns, split = [column[:size] for column in columns], len(Candidates._fields)
+    return Lessons(Candidates(*columns[:split]), *columns[split:])
 
 
 def prepare(catalog: Catalog, texts: Texts, settings: Settings) -> Lessons:
@@ -62,10 +71,11 @@ def prepare(catalog: Catalog, texts: Texts, settings: Settings) -> Lessons:
     chosen = islice(episodes(catalog, texts.vectors["whole"], settings.seed, growth=settings.evidence), count)
     held_out = torch.tensor([zlib.crc32(term.id.encode(errors="replace")) % HELD_OUT == 0 for term in catalog.terms])
     shown = progress.track(chosen, "Hiding terms", count)
-    return joined([part for episode in shown for part in _lessons(episode, texts, settings, held_out)])
+    parts = (part for episode in shown for part in _lessons(episode, texts, settings, held_out))
+    return joined(parts, count * (episode_size(catalog) + MAX_FAMILY + 1))
 
 
-def _lessons(episode: Episode, texts: Texts, settings: Settings, held_out: Tensor) -> list[Lessons]:
+def _lessons(episode: Episode, texts: Texts, settings: Settings, held_out: Tensor) -> Iterator[Lessons]:
     queries = Texts(episode.wordings, texts.encodings, texts)
     parents, children = Ragged.of(episode.parents), Ragged.of(episode.children)
     kinds, terms = kind_of(queries.defined, episode.independent), torch.tensor(episode.queries)
@@ -74,18 +84,9 @@ def _lessons(episode: Episode, texts: Texts, settings: Settings, held_out: Tenso
     found = Evidence(scene, queries, min(CANDIDATES, len(texts)), reach, independent=episode.independent).candidates(
         forced
     )
-    return [
-        Lessons(
-            candidates,
-            _among(candidates, parents.take(rows)),
-            _among(candidates, children.take(rows)),
-            children.lengths[rows] == 0,
-            kinds[rows],
-            terms[rows],
-            held_out[terms[rows]],
-        )
-        for rows, candidates in found
-    ]
+    for rows, candidates in found:
+        right = _among(candidates, parents.take(rows)), _among(candidates, children.take(rows))
+        yield Lessons(candidates, *right, children.lengths[rows] == 0, kinds[rows], terms[rows], held_out[terms[rows]])
 
 
 def _right_and_random(episode: Episode) -> list[Sequence[int]]:

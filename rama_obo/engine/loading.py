@@ -51,6 +51,7 @@ def _train(
     progress.say(f"Learning from {len(catalog) - 1:,} terms on {encoder.device}")
     # An encoder that is tuned gives its own token states, so the cached ones may as well be small.
     texts = _read(catalog, encoder, Settings.state_width if settings.tune_encoder else settings.state_width)
+    encoder.unload()
     model, encoder_weights = train_model(
         prepare(catalog, texts, settings), texts.encodings, encoder, settings, checkpoints
     )

@@ -42,7 +42,7 @@ class Settings:
     shortlist: int = 6
     negatives: int = 15
 
-    queries: int = 16_000  # hidden terms to learn from
+    queries: int = 14_000  # hidden terms to learn from
     candidates: int = 128  # retrieved for each new term; 0 ranks every position
     reach: int = 6  # ancestors of a child that can be the parent in a position with it
 
@@ -57,7 +57,7 @@ class Settings:
 PRESETS = {
     "default": Settings(),
     "best": Settings(
-        encoder="sentence-transformers/all-mpnet-base-v2", queries=32_000, evidence_epochs=4, candidates=192
+        encoder="sentence-transformers/all-mpnet-base-v2", queries=28_000, evidence_epochs=4, candidates=192
     ),
     "paper": Settings(
         encoder="distilbert/distilbert-base-uncased",

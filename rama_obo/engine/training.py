@@ -38,7 +38,8 @@ class _Trainer:
         self.lessons, self.settings, self.checkpoints, self.device = lessons, settings, checkpoints, encoder.device
         self.training, self.validation = (~lessons.held_out).nonzero()[:, 0], lessons.held_out.nonzero()[:, 0]
         torch.manual_seed(settings.seed)
-        self.model = Model(settings, encoder.width, lessons.candidates.evidence.shape[2]).to(self.device).eval()
+        features = lessons.candidates.take(torch.arange(1)).evidence().shape[2]
+        self.model = Model(settings, encoder.width, features).to(self.device).eval()
         if settings.pretrained:
             load_starting_weights(self.model)
         self.tuned = encoder.module() if settings.tune_encoder else None
@@ -61,7 +62,7 @@ class _Trainer:
 
         if not self.settings.pretrained:
             sample = self.lessons.candidates.take(self.training[:: len(self.training) // 2000 + 1], self.device)
-            weigher.standardize(sample.evidence[sample.real])
+            weigher.standardize(sample.evidence()[sample.real])
         size = len(self.training)
         epochs, rate = self.settings.evidence_epochs, self.settings.evidence_learning_rate
         draw = self._drawing(torch.ones(size), size)
@@ -112,7 +113,7 @@ class _Trainer:
         if not self.settings.evidence:  # every position is read, so each term once is enough
             lessons = lessons.take(torch.arange(len(lessons.term.unique())))
         with self._precision():
-            batches = torch.arange(len(lessons.term)).split(128)
+            batches = torch.arange(len(lessons.term)).split(64)
             logits = torch.cat([self.model(self.read, lessons.candidates.take(rows)).logits.parent for rows in batches])
         self.model.calibration.fit(logits, lessons.parents, lessons.kind, len(lessons.term.unique()))
         self.model.calibration.genus_habit.fill_(self.lessons.genus_habit())

@@ -52,7 +52,7 @@ class Weigher(nn.Module):
         """The logits, the first guess at the parent [Q, K], and a summary of each candidate [Q, K, width]."""
         real = candidates.real
         scaled = self.alone.weight * self.scale
-        hidden = functional.linear(candidates.evidence.float(), scaled, self.alone.bias - scaled @ self.mean).relu()
+        hidden = functional.linear(candidates.evidence(), scaled, self.alone.bias - scaled @ self.mean).relu()
         prior = self.prior * candidates.prior
         guess = self.first_guess(hidden).float() + torch.stack([prior, torch.full_like(prior, -3)], -1)
         guess = guess.masked_fill(~real[..., None], IMPOSSIBLE)

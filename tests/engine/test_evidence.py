@@ -116,4 +116,4 @@ def test_the_evidence_does_not_depend_on_where_a_hidden_term_was(ranker):
         next(Evidence(Scene(texts, Graph(parents, [leaf])), query, 30, 4, independent=False).candidates())[1]
         for parents in (catalog.parents, moved)
     )
-    assert torch.equal(here.evidence, there.evidence)
+    assert torch.equal(here.evidence(), there.evidence())
