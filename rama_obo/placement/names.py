@@ -1,5 +1,6 @@
 """From a parent as a curator writes it, by ID, IRI or label, to the term that is meant."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from rama_obo.duplicates import MOST_MATCHES, DuplicateFinder, same_name
 from rama_obo.new_term import NewTerm
 from rama_obo.ontology import ROOT
 from rama_obo.placement.identity import Row
+
+_ENTITY = re.compile(r"'[^']+'|[^\s()']+")  # in Manchester syntax, a quoted label or a bare word
 
 
 class Resolved(NamedTuple):
@@ -50,6 +53,17 @@ class Names:
         if term_id in self.ontology:
             return self._obsolete(term_id)
         return self._row(self.by_id[term_id]) if term_id in self.by_id else self._label(text)
+
+    def rows_named_by(self, term: NewTerm) -> list[Row]:
+        """The other new terms in a term's class expressions, which ROBOT cannot read unless they are in the patch."""
+        found: list[Row | None] = []
+        for cell in term.cells:
+            template, _, separator = cell.template.partition(" SPLIT=")
+            values = (cell.value.split(separator) if separator else [cell.value]) if "%" in template else []
+            for name in (name.strip("'") for value in values for name in (value.strip(), *_ENTITY.findall(value))):
+                found += self.by_label.get(same_name(name)) or [self.by_id.get(self.ontology.to_id(name))]
+        new = (row for row in found if row and not row.existing and row.term.id != term.id)
+        return list({row.key: row for row in new}.values())
 
     def _row(self, row: Row) -> Resolved:
         if row.barred:

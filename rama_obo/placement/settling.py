@@ -11,7 +11,7 @@ from rama_obo.results import Suggestion
 
 
 def settle(names: Names, entries: Sequence[Suggestion]) -> list[Suggestion]:
-    """Leave no term without its new parent, and no edge that others imply. A note says why each was taken back.
+    """Leave no term without the new terms that it needs, and no edge that others imply. A note says why each was taken back.
 
     The accepted parents must form no cycle.
     """
@@ -25,15 +25,18 @@ def settle(names: Names, entries: Sequence[Suggestion]) -> list[Suggestion]:
 
 
 def _hold_back(names: Names, entries: Sequence[Suggestion]) -> list[Suggestion]:
+    named = [names.rows_named_by(entry.term) if entry.accepted and not entry.existing else [] for entry in entries]
     dependants = defaultdict(list)
-    for entry in entries:
-        for parent in entry.accepted:
-            dependants[parent].append(entry.id)
+    for entry, rows in zip(entries, named, strict=True):
+        for needed in (*entry.accepted, *(row.key for row in rows)):
+            dependants[needed].append(entry.id)
     absent = {entry.id for entry in entries if not (entry.accepted or entry.existing or entry.barred)}
-    absent |= reachable(absent, lambda parent: (i for i in dependants.get(parent, ()) if i not in names.ontology))
+    absent |= {row.key for rows in named for row in rows if row.barred}
+    absent |= reachable(absent, lambda needed: (i for i in dependants.get(needed, ()) if i not in names.ontology))
     held = []
-    for entry in entries:
+    for entry, rows in zip(entries, named, strict=True):
         notes = [f"waits for its new parent {names.describe(parent)}" for parent in entry.accepted if parent in absent]
+        notes += [f'waits for "{row.term.label}", which one of its axioms names' for row in rows if row.key in absent]
         if entry.moved and not entry.accepted and not entry.existing:
             notes.append("no children are moved under a term that is not accepted")
         held.append(replace(entry, accepted=(), moved=(), notes=(*entry.notes, *notes)) if notes else entry)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import rama_obo
 from rama_obo import NewTerm, Ontology, RamaError, Term
+from rama_obo.new_term import Cell
 from rama_obo.ontology import reachable
 from rama_obo.readers.idranges import IdRange
 
@@ -40,6 +41,22 @@ def test_a_term_enters_only_with_its_new_parent(scripted):
     assert not result.patch
     assert "waits for its new parent" in result[0].notes[0]
     assert accepted(scripted(scores).suggest(list(scores), accept="all"))["penne"] == ["tube"]
+
+
+@pytest.mark.parametrize(
+    ("template", "value"),
+    [
+        ("SC % SPLIT=|", "'part of' some wok|'part of' some 'tea set'"),
+        ("SC 'part of' some %", "tea set"),
+        ("EC %", "(N:2)"),
+    ],
+)
+def test_a_term_enters_only_with_the_new_terms_that_its_axioms_name(scripted, template, value):
+    terms = [NewTerm("lid", cells=(Cell("Axiom", template, value),)), NewTerm("tea set", id="N:2")]
+    suggester = scripted({"lid": {"food": 0.9}, "tea set": {"food": 0.5}})
+    result = suggester.suggest(terms)
+    assert not result.patch and 'waits for "tea set"' in result[0].notes[0]
+    assert len(suggester.suggest(terms, accept="all").patch.additions) == 2
 
 
 def test_a_duplicate_parent_stands_for_the_existing_term(scripted, ids):

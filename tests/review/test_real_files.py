@@ -41,7 +41,7 @@ def test_a_real_batch_from_suggest_through_an_edit_to_robot(shared, tmp_path, re
 
     before, after = rama_obo.load_ontology(ontology), rama_obo.load_ontology(tmp_path / "patched-ontology.obo")
     accepted = {after.to_id(row["id"]): row for row in read_sheet(sheet) if row["accept"]}
-    assert len(accepted) > 1
+    assert len(accepted) > 10
     assert set(after) - set(before) == set(accepted) - set(before)
     assert [after.label(parent) for parent in after[waiting["id"]].parents] == ["building"]
     del accepted[waiting["id"]]
