@@ -35,6 +35,8 @@ class Model(nn.Module):
         super().__init__()
         self.settings, self.sizes = settings, {"encoder_width": encoder_width, "features": features}
         self.weigher = Weigher(features, settings.evidence_width) if settings.evidence else None
+        # The weigher as it was before it met this ontology.
+        self.general = Weigher(features, settings.evidence_width) if settings.pretrained else None
         summary = 2 * settings.evidence_width + 2 if settings.evidence else 0
         self.rama = Rama(settings, settings.state_width or encoder_width, summary)
         self.calibration = Calibration()

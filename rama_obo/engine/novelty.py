@@ -16,19 +16,20 @@ Feature = Callable[[str], Tensor]  # the evidence of that name [Q, K]
 GENUS_SHIFT, RIVAL_SHIFT = 1.5, -2.5
 UNFAMILIAR_SHIFT = -0.5
 UNNAMED_ROW_SHIFT = -2.0
+GENERAL_SHARE = 0.3  # new terms keep to only some of the ontology's old habits
 CONFIDENT_WITHOUT_GENUS = 0.95
 LARGE_FAMILY, EMPTY_FAMILY = 10, 0.2
 
 
-def shift(feature: Feature, genus_habit: Tensor) -> Tensor:
-    """What to add to parent logits [Q, K]."""
+def shift(feature: Feature, genus_habit: Tensor, towards_general: Tensor) -> Tensor:
+    """What to add to parent logits [Q, K], given the way from them to those of the starting weights."""
     is_genus = feature("names in definition: is genus") > 0
     # Many old terms were moved after their definition was written, and new ones were not.
     trust = _trust(genus_habit) * is_genus.any(1, keepdim=True)
     by_genus = trust * torch.where(is_genus, GENUS_SHIFT, RIVAL_SHIFT) + (1 - trust) * UNFAMILIAR_SHIFT
     # A batch is about one topic, so a row that is merely like the query is more often its sibling than its parent.
-    unnamed = feature("is a row") * ~is_genus * (1 - feature("contained in label") ** 4)
-    return by_genus + UNNAMED_ROW_SHIFT * unnamed
+    unnamed = feature("is a row") * ~is_genus * (1 - feature("contained in words") ** 4)
+    return by_genus + UNNAMED_ROW_SHIFT * unnamed + GENERAL_SHARE * towards_general
 
 
 def confident_from(measured: Tensor, feature: Feature, genus_habit: Tensor) -> Tensor:

@@ -80,7 +80,9 @@ class Ranker:
             verdict = self.model(encodings.states, found, everything=everything)
             thresholds = calibration.confident_from[kinds[chunk], None].expand_as(found.prior)
             if settings.evidence and not independent:
-                verdict = verdict.shifted(novelty.shift(feature, calibration.genus_habit), found)
+                own = verdict.logits.parent
+                general = self.model.general(found)[0].parent if self.model.general else own
+                verdict = verdict.shifted(novelty.shift(feature, calibration.genus_habit, general - own), found)
                 thresholds = novelty.confident_from(thresholds, feature, calibration.genus_habit)
             thresholds = thresholds[:, 1:].gather(1, verdict.logits.parent[:, 1:].argmax(1, keepdim=True))[:, 0]
             scored = Scored(found, verdict, feature, id_of)

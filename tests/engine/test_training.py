@@ -36,7 +36,7 @@ def saved(kitchen, quick, tmp_path_factory):
 def test_the_starting_weights_fit_todays_networks(ranker):
     shipped = {name: tensor.shape for name, tensor in safetensors.torch.load_file(STARTING_WEIGHTS).items()}
     assert shipped == {
-        name: tensor.shape for name, tensor in ranker.model.state_dict().items() if "calibration" not in name
+        name: tensor.shape for name, tensor in ranker.model.state_dict().items() if name.startswith(("weigher", "rama"))
     }
 
 
