@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rama_obo.engine.settings import choose_settings
+from rama_obo.errors import RamaError
 from rama_obo.ontology import Ontology
 
 if TYPE_CHECKING:
@@ -23,6 +24,8 @@ def load_ranker(
 ) -> Ranker:
     """A ranker from the folder `model`, or else from the cache, trained first if need be."""
     chosen = choose_settings(preset, encoder=encoder, **settings)
+    if model is not None and (preset != "default" or settings):
+        raise RamaError(f"the model in {model} has its own settings; give a preset to `rama-obo train` instead")
     from rama_obo.engine import loading
 
     if model is not None:

@@ -89,8 +89,8 @@ class _Trainer:
         self._optimize(module, Course("RAMA", epochs, rate, 0.01, batch_size, size, draw, loss, self.validation))
 
     def _precision(self) -> contextlib.AbstractContextManager[object]:
-        """On a CPU, only an encoder is large enough to gain by mixed precision."""
-        return mixed_precision(self.device) if self.tuned or self.device.type == "cuda" else contextlib.nullcontext()
+        """Only an encoder is large enough to gain by mixed precision."""
+        return mixed_precision(self.device) if self.tuned else contextlib.nullcontext()
 
     @torch.no_grad()
     def _doubts(self, weigher: Weigher) -> Tensor:

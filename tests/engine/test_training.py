@@ -84,6 +84,11 @@ def test_a_model_follows_its_encoder_to_another_folder_and_refuses_another_encod
         load_ranker(kitchen, model=saved, encoder=toy_encoder(seed=1))
 
 
+def test_a_preset_beside_a_model_is_refused_and_not_ignored(kitchen, saved):
+    with pytest.raises(RamaError, match="has its own settings"):
+        load_ranker(kitchen, model=saved, preset="best")
+
+
 def test_another_programs_model_is_not_overwritten(kitchen, quick, tmp_path):
     (tmp_path / "model.json").write_text("{}")
     with pytest.raises(RamaError, match="would be overwritten"):
