@@ -35,10 +35,8 @@ class Profile:
     def __init__(self, texts: Texts, habits: Habits) -> None:
         self.texts = texts
         self.vectors = {kind: compact(table) for kind, table in texts.vectors.items()}
-        self.vectors["family"] = compact(habits.family_vectors(texts))
-        self.vectors |= {
-            f"expected {kind}": compact(habits.expected_parent(texts, kind)) for kind in ("whole", "label")
-        }
+        self.vectors["family"] = habits.family_vectors(texts)
+        self.vectors |= {f"expected {kind}": habits.expected_parent(texts, kind) for kind in ("whole", "label")}
         self.inheritance = {kind: habits.inheritance(texts, kind) for kind in ("label", "words")}
         self.traits = texts.traits | habits.standing(texts)
 

@@ -1,7 +1,7 @@
 """Encoded texts, cached by content, so that a new release encodes only what changed."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache as memoize
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from torch import Tensor
 
 from rama_obo import cache, progress
 from rama_obo.engine.encoder import DEFINITION, MAX_TOKENS, PADDING, Encoder, Text, pool
-from rama_obo.engine.ragged import runs
+from rama_obo.engine.ragged import concatenated, runs
 
 TEXTS_A_SHARD = 2048
 LAYOUT = 2  # raise it when the same text would be stored differently
@@ -33,9 +33,9 @@ class Shard(NamedTuple):
 class Encodings:
     """A pooled vector and token states for each of a set of texts, numbered on from those of `base`."""
 
-    def __init__(self, texts: dict[int, Text], shards: Sequence[Shard], base: "Encodings | None" = None) -> None:
+    def __init__(self, texts: dict[int, Text], shards: Iterable[Shard], base: "Encodings | None" = None) -> None:
         self._base, self._first = base, len(base.texts) if base else 0
-        self._all = Shard(*map(torch.cat, zip(*shards, strict=True)))
+        self._all = Shard(*concatenated(shards, [len(texts)] * 3 + [len(texts) * MAX_TOKENS] * 2))
         self._starts = self._all.lengths.cumsum(0) - self._all.lengths
         # Numbered in the order asked for, and not as the cache happens to hold them.
         stored = {key: row for row, key in enumerate(self._all.keys.tolist())}
@@ -69,22 +69,23 @@ def encode(encoder: Encoder, texts: Iterable[Text], state_width: int, beside: En
 
     Texts encoded `beside` an ontology's are new terms, which are asked about once and so stay out of the cache.
     """
-    cached = beside is None
     wanted = {content_key("\0".join(text)): text for text in dict.fromkeys(texts)}
-    missing = dict(wanted)
+    return Encodings(wanted, _shards(encoder, dict(wanted), state_width, cached=beside is None), beside)
+
+
+def _shards(encoder: Encoder, missing: dict[int, Text], state_width: int, cached: bool) -> Iterator[Shard]:
     group = f"{encoder.fingerprint}.{state_width}.{LAYOUT}"
-    shards = []
     for path in cache.entries("encodings", group) if cached else ():
         if missing and (shard := _read(path, missing)):
-            shards.append(shard)
+            yield shard
             for key in shard.keys.tolist():
                 del missing[key]
     keys = sorted(missing, key=lambda key: -sum(map(len, missing[key])))
     for start in progress.track(range(0, len(keys), TEXTS_A_SHARD), "Encoding"):
-        shards.append(_encode(encoder, {key: missing[key] for key in keys[start : start + TEXTS_A_SHARD]}, state_width))
+        shard = _encode(encoder, {key: missing[key] for key in keys[start : start + TEXTS_A_SHARD]}, state_width)
         if cached:
-            cache.put("encodings", group, safetensors.torch.save(shards[-1]._asdict()))
-    return Encodings(wanted, shards, beside)
+            cache.put("encodings", group, safetensors.torch.save(shard._asdict()))
+        yield shard
 
 
 def content_key(content: str) -> int:

@@ -1,10 +1,13 @@
 """How this ontology's children tend to relate to their parents, fitted in closed form on the visible edges."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
 from rama_obo.engine.bags import BUCKETS, Bags
+from rama_obo.engine.devices import compact
 from rama_obo.engine.graph import ROOT, Graph
 from rama_obo.engine.texts import Texts
 
@@ -47,12 +50,11 @@ class Habits:
 
     def expected_parent(self, texts: Texts, kind: str) -> Tensor:
         """The vector that each term's parent should have [terms, width]."""
-        vectors = texts.vectors[kind]
-        return normalize(_apply(self._to_parent[kind], vectors) + vectors / 2)
+        return _directions(lambda own: _apply(self._to_parent[kind], own) + own / 2, texts.vectors[kind])
 
     def family_vectors(self, texts: Texts) -> Tensor:
         """[terms, width], close together for siblings."""
-        return normalize((texts.vectors["whole"] - self._centre) @ self._whitening)
+        return _directions(lambda own: (own - self._centre) @ self._whitening, texts.vectors["whole"])
 
     def standing(self, texts: Texts) -> dict[str, Tensor]:
         """Guesses [terms] from the label alone: whether a term has children, how many, and its depth."""
@@ -71,6 +73,11 @@ def _ridge(inputs: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
     inputs = torch.nn.functional.pad(inputs, (0, 1), value=1.0)
     weighted = inputs.T * weights
     return torch.linalg.solve(weighted @ inputs + RIDGE * torch.eye(inputs.shape[1]), weighted @ targets)
+
+
+def _directions(mapping: Callable[[Tensor], Tensor], vectors: Tensor) -> Tensor:
+    """Mapped to unit vectors, a piece at a time to spare memory."""
+    return torch.cat([compact(normalize(mapping(piece))) for piece in vectors.split(MAX_EDGES)])
 
 
 def _apply(linear: Tensor, inputs: Tensor) -> Tensor:

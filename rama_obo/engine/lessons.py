@@ -15,7 +15,7 @@ from rama_obo.engine.candidates import Candidates
 from rama_obo.engine.catalog import Catalog
 from rama_obo.engine.episodes import MAX_FAMILY, Episode, episode_size, episodes
 from rama_obo.engine.evidence import Evidence
-from rama_obo.engine.ragged import Ragged
+from rama_obo.engine.ragged import Ragged, concatenated
 from rama_obo.engine.scene import Scene
 from rama_obo.engine.settings import Settings
 from rama_obo.engine.texts import Texts
@@ -53,16 +53,11 @@ class Lessons(NamedTuple):
 
 
 def joined(parts: Iterable[Lessons], most: int) -> Lessons:
-    """Up to `most` lessons in one piece. Each part is copied in as it comes, so that none is held twice."""
-    columns: list[Tensor] = []
-    size = 0
-    for part in parts:
-        own = [*part.candidates, *part[1:]]
-        columns = columns or [column.new_empty(most, *column.shape[1:]) for column in own]
-        for column, values in zip(columns, own, strict=True):
-            column[size : size + len(values)] = values
-        size += len(part.term)
-    columns, split = [column[:size] for column in columns], len(Candidates._fields)
+    """Up to `most` lessons in one piece."""
+    split = len(Candidates._fields)
+    columns = concatenated(
+        ([*part.candidates, *part[1:]] for part in parts), [most] * (split + len(Lessons._fields) - 1)
+    )
     return Lessons(Candidates(*columns[:split]), *columns[split:])
 
 

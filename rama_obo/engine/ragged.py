@@ -1,6 +1,6 @@
 """Rows of unequal length, in two flat tensors."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -55,3 +55,18 @@ def runs(starts: Tensor, lengths: Tensor) -> Tensor:
     """The ranges [start, start + length), one after another."""
     shifts = torch.repeat_interleave(starts - lengths.cumsum(0) + lengths, lengths)
     return shifts + torch.arange(len(shifts))
+
+
+def concatenated(parts: Iterable[Sequence[Tensor]], most: Sequence[int]) -> list[Tensor]:
+    """`torch.cat` of each column, given the `most` rows that each can have.
+
+    Each part is copied in as it comes, so that nothing is held twice. Room that is never written takes no memory.
+    """
+    columns: list[Tensor] = []
+    sizes = [0] * len(most)
+    for part in parts:
+        columns = columns or [own.new_empty(rows, *own.shape[1:]) for own, rows in zip(part, most, strict=True)]
+        for number, own in enumerate(part):
+            columns[number][sizes[number] : sizes[number] + len(own)] = own
+            sizes[number] += len(own)
+    return [column[:size] for column, size in zip(columns, sizes, strict=True)]
