@@ -94,6 +94,6 @@ def _inheritance(
     chances = torch.zeros(BUCKETS).index_add_(0, offered.values, weights)
     uses = torch.zeros(BUCKETS).index_add_(0, offered.values, weights * taken)
     usual = (uses.sum() + 1) / (chances.sum() + 2)
-    rate = (uses + usual) / (chances + 1)
+    rate = ((uses + usual) / (chances + 1)).clamp(max=1 - 1e-6)
     by_chance = (texts.counts(children.unique()) + 1) / (len(children.unique()) + 2)
     return (rate / by_chance).log().clamp(min=0), ((1 - rate) / (1 - by_chance)).log().clamp(max=0)

@@ -9,6 +9,7 @@ from rama_obo.engine.bags import Bags
 from rama_obo.engine.episodes import episodes
 from rama_obo.engine.evidence import Evidence
 from rama_obo.engine.graph import ROOT, Graph
+from rama_obo.engine.habits import _inheritance
 from rama_obo.engine.lessons import prepare
 from rama_obo.engine.names import Names
 from rama_obo.engine.ragged import Ragged
@@ -117,3 +118,11 @@ def test_the_evidence_does_not_depend_on_where_a_hidden_term_was(ranker):
         for parents in (catalog.parents, moved)
     )
     assert torch.equal(here.evidence(), there.evidence())
+
+
+def test_odds_stay_finite_where_every_child_has_its_parents_words():
+    """With this many edges, the rate of a common word rounds to one."""
+    count = 20_000
+    bags = Bags.of(Ragged.of([[1, 2, 3 + number] for number in range(count)]))
+    edges = torch.arange(count)
+    assert all(odds.isfinite().all() for odds in _inheritance(bags, bags, edges, edges, torch.ones(count)))
