@@ -11,7 +11,7 @@ from rama_obo.results import Suggestion
 
 
 def settle(names: Names, entries: Sequence[Suggestion]) -> list[Suggestion]:
-    """Leave no term without the new terms that it needs, and no edge that others imply. A note says why each was taken back.
+    """Leave no term without the new terms that it needs, and no edge that others imply. Notes say what and why.
 
     The accepted parents must form no cycle.
     """
