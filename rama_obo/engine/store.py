@@ -3,6 +3,7 @@
 import dataclasses
 import hashlib
 import json
+import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ from rama_obo.errors import RamaError
 FORMAT, VERSION = "rama-obo model", 1
 DESCRIPTION = "model.json"
 RETRAIN_SHARE = 0.05  # of an ontology's terms new or changed, past which a cached model no longer serves
+_OURS = re.compile(r"(weights-[0-9a-f]{16}|checkpoint-[0-9a-f]{16}\.\w+)\.safetensors")
 
 
 class Trained(NamedTuple):
@@ -36,8 +38,9 @@ def write_folder(trained: Trained, folder: Path, ontology: dict[str, Any]) -> No
     name = f"weights-{hashlib.sha256(weights).hexdigest()[:16]}.safetensors"
     description = _description(trained) | {"ontology": ontology, "weights": name}
     write_files({folder / name: weights, folder / DESCRIPTION: json.dumps(description, indent=2).encode() + b"\n"})
-    for stale in {*folder.glob("weights-*.safetensors"), *folder.glob("checkpoint-*.safetensors")} - {folder / name}:
-        stale.unlink()
+    for path in list(folder.iterdir()):
+        if _OURS.fullmatch(path.name) and path.name != name:
+            path.unlink()
 
 
 def check_writable(folder: Path) -> None:

@@ -95,6 +95,15 @@ def test_another_programs_model_is_not_overwritten(kitchen, quick, tmp_path):
         rama_obo.train(kitchen, tmp_path, **quick)
 
 
+def test_training_removes_its_own_old_weights_and_nobody_elses(kitchen, quick, tmp_path):
+    theirs = [tmp_path / f"{name}.safetensors" for name in ("weights-final", "checkpoint-500")]
+    ours = tmp_path / f"weights-{'0' * 16}.safetensors"
+    for path in (*theirs, ours):
+        path.touch()
+    rama_obo.train(kitchen, tmp_path, **quick)
+    assert all(path.exists() for path in theirs) and not ours.exists()
+
+
 def test_interrupted_training_resumes_and_ends_as_an_unbroken_run(kitchen, quick, tmp_path, monkeypatch):
     settings, epochs = quick | SMALL_PAPER | {"epochs": 3}, []
     rama_obo.train(kitchen, tmp_path / "unbroken", **settings)
