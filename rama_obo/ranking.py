@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+HIDDEN_SHARE = 0.1  # of an ontology: what training hides at a time, and so the most that one ranking should hide
+
 
 class RankedParent(NamedTuple):
     """An existing term, or another term of the same batch."""

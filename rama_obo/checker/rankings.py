@@ -10,13 +10,12 @@ from rama_obo import progress
 from rama_obo.checker.change import Change, is_live
 from rama_obo.new_term import NewTerm
 from rama_obo.ontology import Term
-from rama_obo.ranking import Ranking
+from rama_obo.ranking import HIDDEN_SHARE, Ranking
 
 if TYPE_CHECKING:
     from rama_obo.engine import Ranker
 
 TOP = 20
-HIDDEN_SHARE = 0.1  # of an ontology, in one call
 
 
 def rank(change: Change, terms: Sequence[Term], ranker: Ranker) -> dict[str, Ranking]:

@@ -24,16 +24,18 @@ class Catalog:
             )
         undeclared = {parent for term in declared for parent in term.parents if parent not in ontology}
         self.terms = [model.Term(model.ROOT), *declared, *map(model.Term, sorted(undeclared - {model.ROOT}))]
-        self._obsolete = [term.id for term in ontology.values() if term.obsolete]
-        self.own = [
-            number for number, term in enumerate(self.terms) if term.label and not ontology.is_imported(term.id)
-        ]
+        self._ontology = ontology
         self.numbers = {term.id: number for number, term in enumerate(self.terms)}
         self.parents = [(), *(self._parents(term) for term in self.terms[1:])]
         self.wordings = [Wording.of(term.label, term.definition, term.synonyms) for term in self.terms]
 
     def __len__(self) -> int:
         return len(self.terms)
+
+    @cached_property
+    def own(self) -> list[int]:
+        """The labelled terms that are not imported."""
+        return [n for n, term in enumerate(self.terms) if term.label and not self._ontology.is_imported(term.id)]
 
     @cached_property
     def children(self) -> list[list[int]]:
@@ -54,7 +56,7 @@ class Catalog:
     @cached_property
     def known_ids(self) -> Tensor:
         """Hashes of the IDs of all terms, obsolete ones included."""
-        return torch.cat([self.hashes[:, 0], _hashes(self._obsolete)])
+        return torch.cat([self.hashes[:, 0], _hashes(term.id for term in self._ontology.values() if term.obsolete)])
 
     def _parents(self, term: model.Term) -> tuple[int, ...]:
         live = {self.numbers[parent] for parent in term.parents if parent in self.numbers and parent != term.id}

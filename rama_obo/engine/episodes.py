@@ -10,8 +10,8 @@ from torch import Tensor
 from rama_obo.engine.catalog import Catalog
 from rama_obo.engine.graph import Graph
 from rama_obo.engine.texts import Wording
+from rama_obo.ranking import HIDDEN_SHARE
 
-HIDDEN_SHARE = 0.1
 MAX_HIDDEN = 1000
 MAX_FAMILY = 40
 WITH_SYNONYMS = 0.3

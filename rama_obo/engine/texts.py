@@ -61,7 +61,7 @@ class Texts:
     """Vectors, word sequences and bags of terms. Bags are weighted by rarity in `reference`, or else among these."""
 
     def __init__(self, wordings: Sequence[Wording], encodings: Encodings, reference: "Texts | None" = None) -> None:
-        self.wordings, self.encodings = wordings, encodings
+        self.encodings = encodings
         whole, label, genus, noun = encodings.numbers(texts_to_encode(wordings)).view(-1, 4).T
         self.rows = whole
         self.defined = torch.tensor([bool(wording.definition) for wording in wordings])
@@ -108,7 +108,7 @@ class Texts:
         )
 
     def __len__(self) -> int:
-        return len(self.wordings)
+        return len(self.rows)
 
     def _rarity(self, kind: str) -> Tensor:
         return ((len(self) + 2) / (self.sets[kind].counts() + 1)).log()

@@ -9,9 +9,7 @@ from rama_obo.new_term import NewTerm
 from rama_obo.ontology import ROOT
 from rama_obo.placement.identity import IdSource, Row, identify
 from rama_obo.placement.names import Names
-from rama_obo.ranking import Position, RankedParent, Ranking
-
-HIDDEN_SHARE = 0.1  # of the ontology, the most that one call of the engine may hide in order to place it again
+from rama_obo.ranking import HIDDEN_SHARE, Position, RankedParent, Ranking
 
 
 class Given(NamedTuple):
