@@ -9,10 +9,11 @@ Finished runs are kept in --work, and an interrupted one resumes, so the command
 import argparse
 import json
 import statistics
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.common import BENCH, RAMA_OBO, print_table, protocol, run, score
-from rama_obo.engine.settings import INTERACTIONS
+from rama_obo.engine.settings import INTERACTIONS, PRESETS
 
 QEN = {"QEN (no interactions)": ["--interactions", "none"]}
 STUDIES = {
@@ -33,39 +34,56 @@ def trial(name, options, seed, arguments):
     if not (done := folder / "figures.json").exists():
         ontology, cache = BENCH / name / "ontology.obo", arguments.work / name / "cache"
         training = run([*RAMA_OBO, "train", ontology, "-o", folder / "model", "--preset", "paper", *options], cache)
-        suggest = ["suggest", ontology, BENCH / name / "test_terms.tsv", "--model", folder / "model", "-o", folder]
-        run([*RAMA_OBO, *suggest, *protocol(name)], cache)
-        done.write_text(json.dumps(score(name, folder) | {"seconds": training.seconds}))
+        terms = BENCH / name / f"{arguments.part}_terms.tsv"
+        ranking = run(
+            [*RAMA_OBO, "suggest", ontology, terms, "--model", folder / "model", "-o", folder, *protocol(name)], cache
+        )
+        times = {"training": training.seconds, "ranking": ranking.seconds}
+        done.write_text(json.dumps(score(name, folder, arguments.part) | times))
     return json.loads(done.read_text())
 
 
-def summary(trials):
-    def mean(key):
-        values = [figures[key] for figures in trials]
-        return f"{statistics.mean(values):.1f}" + (f" ± {statistics.stdev(values):.1f}" if len(values) > 1 else "")
+def mean(trials, key):
+    values = [trial.result()[key] for trial in trials]
+    return f"{statistics.mean(values):.1f}" + (f" ± {statistics.stdev(values):.1f}" if len(values) > 1 else "")
 
-    return f"{mean('hit1')} / {mean('scaled_mrr')} ({statistics.mean(t['seconds'] for t in trials):.0f} s)"
+
+def accuracy(trials):
+    return f"{mean(trials, 'hit1')} / {mean(trials, 'scaled_mrr')}"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("study", choices=STUDIES)
-    parser.add_argument("--sets", nargs="+", default=["semeval-env", "semeval-sci"], help="for every variant")
-    parser.add_argument("--large", nargs="*", default=["semeval-food", "envo"], help="for the table's full model, once")
+    parser.add_argument("--sets", nargs="*", default=["semeval-env", "semeval-sci"], help="for every variant")
+    parser.add_argument(
+        "--large", nargs="*", default=["doid", "aro", "envo", "semeval-food"], help="for the table's full model, once"
+    )
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--epochs", type=int, default=100)
-    parser.add_argument("--encoder", default="distilbert/distilbert-base-uncased")
+    parser.add_argument("--epochs", type=int, default=PRESETS["paper"].epochs)
+    parser.add_argument("--encoder", default=PRESETS["paper"].encoder)
+    parser.add_argument("--part", choices=["test", "val"], default="test")
+    parser.add_argument("--jobs", type=int, default=1, help="runs at once; one alone leaves a large GPU mostly idle")
     parser.add_argument("--work", type=Path, default=Path("build/paper"))
     arguments = parser.parse_args()
-    large = arguments.large if arguments.study == "table" else []
-    rows = []
-    for title, options in STUDIES[arguments.study].items():
-        cells = [
-            summary([trial(name, options, seed, arguments) for seed in range(arguments.seeds)])
-            for name in arguments.sets
-        ]
-        rows.append([title, *cells, *(None if options else summary([trial(name, [], 0, arguments)]) for name in large)])
-    print_table(["hit1 / scaled_mrr (training time)", *arguments.sets, *large], rows)
+    arguments.work /= arguments.part
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+
+        def start(name, options, seeds):
+            return [pool.submit(trial, name, options, seed, arguments) for seed in range(seeds)]
+
+        large = {name: start(name, [], 1) for name in arguments.large if arguments.study == "table"}
+        variants = {
+            title: [start(name, options, arguments.seeds) for name in arguments.sets]
+            for title, options in STUDIES[arguments.study].items()
+        }
+    print_table(
+        ["hit1 / scaled_mrr", *arguments.sets], [[title, *map(accuracy, row)] for title, row in variants.items()]
+    )
+    print_table(
+        ["Full model", "hit1 / scaled_mrr", "Training, s", "Ranking every position, s"],
+        [[name, accuracy(own), mean(own, "training"), mean(own, "ranking")] for name, own in large.items()],
+    )
 
 
 if __name__ == "__main__":

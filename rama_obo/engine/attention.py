@@ -26,23 +26,27 @@ class Mutual(NamedTuple):
 MAXIMA = 4
 
 
-def mutual_attention(query: Span, anchor: Span, keys: Tensor) -> Mutual:
+def mutual_attention(query: Span, anchor: Span, keys: Tensor, *, with_maxima: bool = True) -> Mutual:
     """Equation 1. `keys` is Q·U, which is worked out once a query, so that the correlations are tanh(keys·Vᵀ)."""
     correlation = torch.tanh(keys @ anchor.states.mT)
     ours, theirs = (span.mask / span.mask.sum(1, keepdim=True) for span in (query, anchor))
     our_weights = _softmax((correlation * theirs[:, None]).sum(2), query.mask)
     their_weights = _softmax((correlation * ours[..., None]).sum(1), anchor.mask)
+    maxima = _maxima(correlation, ours, theirs) if with_maxima else ours[:, :0]
+    return Mutual(_pool(our_weights, query), _pool(their_weights, anchor), our_weights, maxima)
 
-    # Not in the paper, whose means blur an exact match: how well each token's best partner fits.
-    rows = (correlation - 2.0 * ~anchor.mask[:, None]).max(2).values
-    columns = (correlation - 2.0 * ~query.mask[..., None]).max(1).values
+
+def _maxima(correlation: Tensor, ours: Tensor, theirs: Tensor) -> Tensor:
+    """Not in the paper, whose means blur an exact match: how well each token's best partner fits [pairs, MAXIMA]."""
+    rows = (correlation - 2.0 * (theirs == 0)[:, None]).max(2).values
+    columns = (correlation - 2.0 * (ours == 0)[..., None]).max(1).values
     maxima = [
         (rows * ours).sum(1),
         (columns * theirs).sum(1),
         rows[:, :4].mul(ours[:, :4] > 0).mean(1),
-        columns.masked_fill(~anchor.mask, 1).amin(1),
+        columns.masked_fill(theirs == 0, 1).amin(1),
     ]
-    return Mutual(_pool(our_weights, query), _pool(their_weights, anchor), our_weights, torch.stack(maxima, 1))
+    return torch.stack(maxima, 1)
 
 
 class CodeAttention(nn.Module):
@@ -62,4 +66,4 @@ def _softmax(scores: Tensor, mask: Tensor) -> Tensor:
 
 
 def _pool(weights: Tensor, span: Span) -> Tensor:
-    return (weights[..., None] * span.states).sum(1)
+    return (weights[..., None].to(span.states) * span.states).sum(1)

@@ -19,8 +19,8 @@ class Bags:
 
     @classmethod
     def of(cls, texts: Ragged) -> "Bags":
-        pairs = np.sort((texts.owners * BUCKETS + texts.values % BUCKETS).numpy())
-        distinct = torch.from_numpy(pairs[np.diff(pairs, prepend=-1) > 0])
+        pairs = np.sort((texts.owners * BUCKETS + texts.values % BUCKETS).numpy(force=True))
+        distinct = torch.as_tensor(pairs[np.diff(pairs, prepend=-1) > 0])
         items = Ragged(distinct % BUCKETS, torch.bincount(distinct // BUCKETS, minlength=len(texts)))
         return cls(items, torch.ones(len(distinct)))
 
@@ -59,6 +59,6 @@ class Bags:
 def trigrams(texts: Sequence[str]) -> Ragged:
     padded = [f"^{text.casefold()}$" if text else "" for text in texts]
     codes = np.frombuffer(("".join(padded) + "  ").encode("utf-32-le", "replace"), np.uint32).astype(np.int64)
-    hashes = torch.from_numpy(codes[:-2] * 1_000_003 + codes[1:-1] * 8_191 + codes[2:])
+    hashes = torch.as_tensor(codes[:-2] * 1_000_003 + codes[1:-1] * 8_191 + codes[2:])
     starts = Ragged(hashes, torch.tensor([len(text) for text in padded], dtype=torch.long))
     return Ragged(hashes[starts.places < starts.lengths[starts.owners] - 2], (starts.lengths - 2).clamp(min=0))

@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from rama_obo.engine.comparison import WAYS, Profile, compare
+from rama_obo.engine.devices import batch_scale
 from rama_obo.engine.mentions import Mentions, mentions
 from rama_obo.engine.ragged import Ragged
 from rama_obo.engine.scene import Scene
@@ -45,7 +46,8 @@ class Batch:
 
     def chunks(self, candidates: int = 1) -> Sequence[Tensor]:
         """The queries, a few at a time."""
-        size = min(max(16, CELLS // len(self)), CELLS // 32 // candidates + 1)
+        cells = CELLS * batch_scale(self.visible.device)
+        size = min(max(16, cells // len(self)), cells // 32 // candidates + 1)
         return torch.arange(len(self.queries.texts)).split(size)
 
     def compare(self, rows: Tensor, ways: Iterable[str] = WAYS) -> dict[str, Tensor]:

@@ -1,5 +1,7 @@
 """Where tensors live, and in what precision."""
 
+import contextlib
+
 import torch
 
 from rama_obo.errors import RamaError
@@ -13,6 +15,16 @@ def choose_device(name: str | None = None) -> torch.device:
         return torch.zeros(1, device=name).cpu().to(name).device
     except (RuntimeError, AssertionError, ImportError) as error:  # torch raises each of these for a missing backend
         raise RamaError(f"device '{name}' cannot be used here; try cpu, cuda or mps") from error
+
+
+def evidence_device(device: torch.device) -> torch.device:
+    """Where evidence is gathered for networks that run on `device`. MPS lacks some of the operations."""
+    return device if device.type == "cuda" else torch.device("cpu")
+
+
+def working_on(device: torch.device) -> contextlib.AbstractContextManager[object]:
+    """New tensors are made on `device`. That slows every call a little, which the CPU is spared."""
+    return contextlib.nullcontext() if device.type == "cpu" else device
 
 
 def fast_dtype(device: torch.device) -> torch.dtype:
@@ -29,9 +41,8 @@ def compact(vectors: torch.Tensor) -> torch.Tensor:
     return vectors.to(fast_dtype(vectors.device))
 
 
-def mixed_precision(device: torch.device) -> torch.autocast:
-    dtype = fast_dtype(device)
-    return torch.autocast(device.type, torch.bfloat16, enabled=dtype == torch.bfloat16)
+def mixed_precision(device: torch.device, *, wanted: bool) -> torch.autocast:
+    return torch.autocast(device.type, torch.bfloat16, enabled=wanted and fast_dtype(device) == torch.bfloat16)
 
 
 def batch_scale(device: torch.device) -> int:

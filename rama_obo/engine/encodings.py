@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from rama_obo import cache, progress
+from rama_obo.engine.devices import evidence_device
 from rama_obo.engine.encoder import DEFINITION, MAX_TOKENS, PADDING, Encoder, Text, pool
 from rama_obo.engine.ragged import concatenated, runs
 
@@ -33,18 +34,21 @@ class Shard(NamedTuple):
 class Encodings:
     """A pooled vector and token states for each of a set of texts, numbered on from those of `base`."""
 
-    def __init__(self, texts: dict[int, Text], shards: Iterable[Shard], base: "Encodings | None" = None) -> None:
-        self._base, self._first = base, len(base.texts) if base else 0
-        self._all = Shard(*concatenated(shards, [len(texts)] * 3 + [len(texts) * MAX_TOKENS] * 2))
+    def __init__(
+        self, texts: dict[int, Text], shards: Iterable[Shard], device: torch.device, base: "Encodings | None" = None
+    ) -> None:
+        self.device, self._base, self._first = device, base, len(base.texts) if base else 0
+        columns = concatenated(shards, [len(texts)] * 3 + [len(texts) * MAX_TOKENS] * 2)
+        self._all = Shard(*(column.to(device) for column in columns))
         self._starts = self._all.lengths.cumsum(0) - self._all.lengths
         # Numbered in the order asked for, and not as the cache happens to hold them.
         stored = {key: row for row, key in enumerate(self._all.keys.tolist())}
-        self._stored = torch.tensor([stored[key] for key in texts])
+        self._stored = torch.tensor([stored[key] for key in texts], device=device)
         self.texts: list[Text] = list(texts.values())
         self._numbers = {text: number for number, text in enumerate(self.texts, self._first)}
 
     def numbers(self, texts: Iterable[Text]) -> Tensor:
-        return torch.tensor([self._numbers[text] for text in texts], dtype=torch.long)
+        return torch.tensor([self._numbers[text] for text in texts], dtype=torch.long, device=self.device)
 
     def vectors(self, numbers: Tensor, *, of_definition: bool = False) -> Tensor:
         """[numbers, encoder width], for texts of its own."""
@@ -52,9 +56,9 @@ class Encodings:
 
     def states(self, numbers: Tensor) -> tuple[Tensor, Tensor]:
         """For ascending numbers: padded token states [n, tokens, width], and what each token is part of [n, tokens]."""
-        numbers = numbers.cpu()
+        numbers = numbers.to(self.device)
         rows = self._stored[numbers[numbers >= self._first] - self._first]
-        places = torch.arange(MAX_TOKENS)
+        places = torch.arange(MAX_TOKENS, device=self.device)
         present = places < self._all.lengths[rows, None]
         tokens = (self._starts[rows, None] + places) * present
         states, parts = torch.nn.functional.embedding(tokens, self._all.states), self._all.parts[tokens] * present
@@ -70,7 +74,8 @@ def encode(encoder: Encoder, texts: Iterable[Text], state_width: int, beside: En
     Texts encoded `beside` an ontology's are new terms, which are asked about once and so stay out of the cache.
     """
     wanted = {content_key("\0".join(text)): text for text in dict.fromkeys(texts)}
-    return Encodings(wanted, _shards(encoder, dict(wanted), state_width, cached=beside is None), beside)
+    shards = _shards(encoder, dict(wanted), state_width, cached=beside is None)
+    return Encodings(wanted, shards, evidence_device(encoder.device), beside)
 
 
 def _shards(encoder: Encoder, missing: dict[int, Text], state_width: int, cached: bool) -> Iterator[Shard]:

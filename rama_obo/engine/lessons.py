@@ -13,6 +13,7 @@ from rama_obo import progress
 from rama_obo.engine.calibration import kind_of
 from rama_obo.engine.candidates import Candidates
 from rama_obo.engine.catalog import Catalog
+from rama_obo.engine.devices import working_on
 from rama_obo.engine.episodes import MAX_FAMILY, Episode, episode_size, episodes
 from rama_obo.engine.evidence import Evidence
 from rama_obo.engine.ragged import Ragged, concatenated
@@ -64,10 +65,11 @@ def joined(parts: Iterable[Lessons], most: int) -> Lessons:
 def prepare(catalog: Catalog, texts: Texts, settings: Settings) -> Lessons:
     count = min(MOST_EPISODES, -(-settings.queries // episode_size(catalog)))
     chosen = islice(episodes(catalog, texts.vectors["whole"], settings.seed, growth=settings.evidence), count)
-    held_out = torch.tensor([zlib.crc32(term.id.encode(errors="replace")) % HELD_OUT == 0 for term in catalog.terms])
     shown = progress.track(chosen, "Hiding terms", count)
-    parts = (part for episode in shown for part in _lessons(episode, texts, settings, held_out))
-    return joined(parts, count * (episode_size(catalog) + MAX_FAMILY + 1))
+    with working_on(texts.encodings.device):
+        held_out = torch.tensor([zlib.crc32(t.id.encode(errors="replace")) % HELD_OUT == 0 for t in catalog.terms])
+        parts = (part for episode in shown for part in _lessons(episode, texts, settings, held_out))
+        return joined(parts, count * (episode_size(catalog) + MAX_FAMILY + 1))
 
 
 def _lessons(episode: Episode, texts: Texts, settings: Settings, held_out: Tensor) -> Iterator[Lessons]:

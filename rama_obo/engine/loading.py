@@ -5,6 +5,7 @@ from pathlib import Path
 from rama_obo import progress
 from rama_obo.engine import store
 from rama_obo.engine.catalog import Catalog
+from rama_obo.engine.devices import working_on
 from rama_obo.engine.encoder import Encoder
 from rama_obo.engine.encodings import encode
 from rama_obo.engine.lessons import prepare
@@ -70,4 +71,6 @@ def _ranker(catalog: Catalog, encoder: Encoder, trained: store.Trained, texts: T
 
 
 def _read(catalog: Catalog, encoder: Encoder, state_width: int) -> Texts:
-    return Texts(catalog.wordings, encode(encoder, texts_to_encode(catalog.wordings), state_width))
+    encodings = encode(encoder, texts_to_encode(catalog.wordings), state_width)
+    with working_on(encodings.device):
+        return Texts(catalog.wordings, encodings)

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from rama_obo.engine.calibration import Calibration
 from rama_obo.engine.candidates import Candidates
-from rama_obo.engine.devices import batch_scale
+from rama_obo.engine.devices import batch_scale, mixed_precision
 from rama_obo.engine.rama import Positions, Rama, Reader
 from rama_obo.engine.settings import Settings
 from rama_obo.engine.weigher import IMPOSSIBLE, Logits, Weigher
@@ -82,14 +82,17 @@ class Model(nn.Module):
             evidence = torch.cat([summary[query, parent], summary[query, slot] * ~is_leaf[:, None], odds / 4], 1)
 
         fits, weights = [], []
-        size = len(query) if self.training else POSITIONS_AT_ONCE * batch_scale(self.device)
+        size = len(query) if self.rama.training else POSITIONS_AT_ONCE * batch_scale(self.device)
+        # Only large networks gain by mixed precision. On a CPU, ranking keeps every digit.
+        mixed = self.settings.tune_encoder and (self.rama.training or self.device.type == "cuda")
         for start in range(0, len(query), size):
             part = slice(start, start + size)
-            fit, weight = self.rama(
-                read,
-                Positions(*(column[part] for column in positions)),
-                evidence[part] if evidence is not None else None,
-            )
+            with mixed_precision(self.device, wanted=mixed):
+                fit, weight = self.rama(
+                    read,
+                    Positions(*(column[part] for column in positions)),
+                    evidence[part] if evidence is not None else None,
+                )
             fits.append(fit)
             weights.append(functional.pad(weight.float(), (0, self.settings.definition_tokens - weight.shape[1])))
         attention = torch.zeros(*chosen.shape[:2], self.settings.definition_tokens, device=self.device)

@@ -27,7 +27,7 @@ class Names:
     """Word sequences, to be found in texts by hashes that grow one word at a time."""
 
     def __init__(self, names: Ragged) -> None:
-        words, starts, lengths = names.values.numpy(), names.starts.numpy(), names.lengths.numpy()
+        words, starts, lengths = _arrays(names.values, names.starts, names.lengths)
         # For each length: hashes of all prefixes, hashes of whole names, and those names.
         self._levels: list[tuple[np.ndarray, np.ndarray, np.ndarray]] = []
         open_names = np.flatnonzero((lengths > 0) & (lengths <= MAX_NAME_WORDS))
@@ -40,8 +40,8 @@ class Names:
             open_names, hashes = open_names[~whole], hashes[~whole]
 
     def find(self, texts: Ragged) -> Found:
-        words, owners, places = texts.values.numpy(), texts.owners.numpy(), texts.places.numpy()
-        room = texts.lengths.numpy()[owners] - places
+        words, owners, places, lengths = _arrays(texts.values, texts.owners, texts.places, texts.lengths)
+        room = lengths[owners] - places
         at, hashes = np.arange(len(words)), np.zeros(len(words), np.int64)
         found = [np.zeros((5, 0), np.int64)]
         for length, (prefixes, whole, names) in enumerate(self._levels, 1):
@@ -54,4 +54,8 @@ class Names:
             name = names[first[hit] + np.arange(len(hit)) - np.searchsorted(hit, hit)]
             found.append(np.stack([owners[at[hit]], name, places[at[hit]], np.full(len(hit), length), counts[hit]]))
             at, hashes = at[room[at] > length], hashes[room[at] > length]
-        return Found(*torch.from_numpy(np.concatenate(found, 1)))
+        return Found(*torch.as_tensor(np.concatenate(found, 1)))
+
+
+def _arrays(*tensors: Tensor) -> list[np.ndarray]:
+    return [tensor.numpy(force=True) for tensor in tensors]

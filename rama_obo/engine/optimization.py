@@ -1,6 +1,7 @@
 """The one training loop: AdamW with warm-up, the best epoch kept, and a checkpoint to resume from."""
 
 import math
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from rama_obo import progress
 from rama_obo.atomic import write_files
 
 WARM_UP = 0.1
+SECONDS_A_CHECKPOINT = 60  # one of a tuned encoder takes longer to write than an epoch on a GPU takes to run
 
 
 class Course(NamedTuple):
@@ -44,7 +46,7 @@ def optimize(module: nn.Module, course: Course, seed: int, checkpoint: Path | No
     if checkpoint and _restore(state, checkpoint):
         progress.say(f"{course.name}: resuming after epoch {int(state['epoch'])}")
 
-    steps = math.ceil(course.epoch_size / course.batch_size)
+    steps, saved = math.ceil(course.epoch_size / course.batch_size), time.monotonic()
     for epoch in range(int(state["epoch"]), course.epochs):
         torch.manual_seed(seed * 1000 + epoch)
         module.train()
@@ -62,8 +64,9 @@ def optimize(module: nn.Module, course: Course, seed: int, checkpoint: Path | No
             for number, parameter in enumerate(parameters):
                 state[f"best {number}"].copy_(parameter.data)
         state["epoch"] += 1
-        if checkpoint:
+        if checkpoint and time.monotonic() - saved >= SECONDS_A_CHECKPOINT:
             write_files({checkpoint: safetensors.torch.save(state)})
+            saved = time.monotonic()
     for number, parameter in enumerate(parameters):
         parameter.data.copy_(state[f"best {number}"])
     module.zero_grad()

@@ -19,7 +19,7 @@ class Ragged:
     @classmethod
     def of(cls, rows: Sequence[Collection[int]]) -> "Ragged":
         values = np.fromiter(chain.from_iterable(rows), np.int64)
-        return cls(torch.from_numpy(values), torch.from_numpy(np.fromiter(map(len, rows), np.int64)))
+        return cls(torch.as_tensor(values), torch.as_tensor(np.fromiter(map(len, rows), np.int64)))
 
     @classmethod
     def grouped(cls, owners: Tensor, values: Tensor, rows: int) -> "Ragged":

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from rama_obo.engine.attention import MAXIMA, CodeAttention, Mutual, Span, mutual_attention
+from rama_obo.engine.devices import mixed_precision
 from rama_obo.engine.encoder import DEFINITION, LABEL, PADDING
 from rama_obo.engine.settings import Settings
 
@@ -55,20 +56,22 @@ class Rama(nn.Module):
     def forward(self, read: Reader, positions: Positions, evidence: Tensor | None = None) -> tuple[Tensor, Tensor]:
         """The fit of each position [M], and the weight of each token of its query, given its parent [M, tokens]."""
         texts, numbers = torch.cat([torch.stack(positions[:3]), positions.siblings.T]).unique(return_inverse=True)
+        query, parent, child, *siblings = numbers
         concepts = self.concepts(*read(texts))
-        query, parent, child, *siblings = numbers.to(self.cls.device)
         as_child, parent_maxima, weights = self._relate(concepts, "p", query, parent)
         as_parent, child_maxima, _ = self._relate(concepts, "c", query, child)
         as_sibling, sibling_maxima, _ = self._relate(concepts, "s", query.repeat(2), torch.cat(siblings))
         inputs = [as_child, as_parent, *as_sibling.chunk(2)]
         if evidence is not None:
             inputs += [parent_maxima, child_maxima, *sibling_maxima.chunk(2), evidence]
-        return self.score(torch.cat(inputs, 1))[:, 0].float(), weights
+        with mixed_precision(self.cls.device, wanted=False):  # scores need more digits than bfloat16 has
+            return self.score(torch.cat(inputs, 1).to(self.cls))[:, 0], weights
 
     def concepts(self, states: Tensor, parts: Tensor) -> Concepts:
         """Where a text has no definition its label stands in, and where it has no label, its special tokens."""
         parts = parts.to(self.cls.device)
-        whole = Span(self.narrow(states.to(self.cls)), parts != PADDING)
+        projected = self.narrow[0](states.to(self.cls))
+        whole = Span(self.narrow[1](projected).to(projected), parts != PADDING)  # in the precision of the products
         label = _unless_empty(parts == LABEL, whole.mask)
         definition = _unless_empty(parts == DEFINITION, label)
         spans = {
@@ -101,7 +104,7 @@ class Rama(nn.Module):
         ours, theirs = concepts.parts[interaction[1]], concepts.parts[interaction[4]]
         distinct, inverse = query.unique(return_inverse=True)
         keys = (ours.states.index_select(0, distinct) @ matrix).index_select(0, inverse)
-        return mutual_attention(ours.take(query), theirs.take(anchor), keys)
+        return mutual_attention(ours.take(query), theirs.take(anchor), keys, with_maxima=self.settings.evidence)
 
     def _of(self, role: str) -> list[str]:
         return [name for name in self.settings.interactions if name[3] == role]

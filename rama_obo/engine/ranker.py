@@ -10,8 +10,9 @@ from rama_obo.engine import novelty
 from rama_obo.engine.calibration import kind_of
 from rama_obo.engine.candidates import Candidates
 from rama_obo.engine.catalog import Catalog
+from rama_obo.engine.devices import working_on
 from rama_obo.engine.encoder import Encoder
-from rama_obo.engine.encodings import encode
+from rama_obo.engine.encodings import Encodings, encode
 from rama_obo.engine.evidence import Evidence
 from rama_obo.engine.graph import ROOT, Graph
 from rama_obo.engine.model import Model
@@ -53,9 +54,24 @@ class Ranker:
         """
         if not terms:
             return []
-        catalog, settings = self.catalog, self.model.settings
         wordings = [Wording.of(term.label, term.definition, term.synonyms) for term in terms]
-        encodings = encode(self.encoder, texts_to_encode(wordings), settings.state_width, beside=self.texts.encodings)
+        encodings = encode(
+            self.encoder, texts_to_encode(wordings), self.model.settings.state_width, self.texts.encodings
+        )
+        with working_on(encodings.device):
+            return self._rank(terms, wordings, encodings, independent, top, positions, everything)
+
+    def _rank(
+        self,
+        terms: Sequence[NewTerm],
+        wordings: Sequence[Wording],
+        encodings: Encodings,
+        independent: bool,
+        top: int,
+        positions: int,
+        everything: bool,
+    ) -> list[Ranking]:
+        catalog, settings = self.catalog, self.model.settings
         queries = Texts(wordings, encodings, self.texts)
         hidden = {catalog.numbers[term.id] for term in terms if term.id in catalog.numbers} - {ROOT}
         scene = Scene(self.texts, Graph(catalog.parents, hidden)) if hidden else self._scene

@@ -1,14 +1,13 @@
 """Training a model on one ontology."""
 
-import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
-from rama_obo.engine.devices import batch_scale, mixed_precision
-from rama_obo.engine.encoder import PADDING, Encoder
+from rama_obo.engine.devices import batch_scale
+from rama_obo.engine.encoder import PADDING, TOKENS_A_BATCH, Encoder
 from rama_obo.engine.encodings import Encodings
 from rama_obo.engine.lessons import Lessons
 from rama_obo.engine.losses import paper_loss, placement_loss, ranking_loss, sample_positions
@@ -20,7 +19,9 @@ from rama_obo.engine.settings import Settings
 from rama_obo.engine.weigher import Weigher
 
 RAMA_SHARE = 0.6  # of the lessons in each of RAMA's epochs, where evidence has settled the easy ones
-LENGTH_GROUPS = 4  # in which a tuned encoder reads a batch, so that little of its work is padding
+MOST_VALIDATION = 400  # lessons, where RAMA reads them without a shortlist
+FEWEST_STEPS = 100  # of an epoch, to which a GPU's larger batches may bring it down
+LENGTH_GROUPS = 4  # at most, in which a tuned encoder reads a batch, so that little of its work is padding
 
 
 def train_model(
@@ -37,6 +38,8 @@ class _Trainer:
     ) -> None:
         self.lessons, self.settings, self.checkpoints, self.device = lessons, settings, checkpoints, encoder.device
         self.training, self.validation = (~lessons.held_out).nonzero()[:, 0], lessons.held_out.nonzero()[:, 0]
+        if not settings.evidence:
+            self.validation = self.validation[:MOST_VALIDATION]
         torch.manual_seed(settings.seed)
         features = lessons.candidates.take(torch.arange(1)).evidence().shape[2]
         self.model = Model(settings, encoder.width, features).to(self.device).eval()
@@ -73,24 +76,19 @@ class _Trainer:
 
         def loss(rows: Tensor) -> Tensor:
             lessons = self.lessons.take(rows, self.device)
-            with self._precision():
-                if settings.evidence:
-                    return placement_loss(self.model(self.read, lessons.candidates).logits, lessons)
-                chosen = sample_positions(lessons, settings.negatives)
-                return paper_loss(self.model.fit(self.read, lessons.candidates, chosen)[0], chosen, lessons)
+            if settings.evidence:
+                return placement_loss(self.model(self.read, lessons.candidates).logits, lessons)
+            chosen = sample_positions(lessons, settings.negatives)
+            return paper_loss(self.model.fit(self.read, lessons.candidates, chosen)[0], chosen, lessons)
 
         if self.model.weigher:
             weights, size = self._doubts(self.model.weigher), max(1, int(len(self.training) * RAMA_SHARE))
         else:
             weights, size = torch.ones(len(self.training)), len(self.lessons.term[self.training].unique())
         module = nn.ModuleList([self.model.rama, *([self.tuned] if self.tuned else [])])
-        batch_size = min(settings.batch_size * batch_scale(self.device), max(settings.batch_size, size // 25))
+        batch_size = min(settings.batch_size * batch_scale(self.device), max(settings.batch_size, size // FEWEST_STEPS))
         epochs, rate, draw = settings.epochs, settings.learning_rate, self._drawing(weights, size)
         self._optimize(module, Course("RAMA", epochs, rate, 0.01, batch_size, size, draw, loss, self.validation))
-
-    def _precision(self) -> contextlib.AbstractContextManager[object]:
-        """Only an encoder is large enough to gain by mixed precision."""
-        return mixed_precision(self.device) if self.tuned else contextlib.nullcontext()
 
     @torch.no_grad()
     def _doubts(self, weigher: Weigher) -> Tensor:
@@ -110,24 +108,22 @@ class _Trainer:
     @torch.no_grad()
     def _calibrate(self) -> None:
         lessons: Lessons = self.lessons.take(self.validation, self.device)
-        if not self.settings.evidence:  # every position is read, so each term once is enough
-            lessons = lessons.take(torch.arange(len(lessons.term.unique())))
-        with self._precision():
-            batches = torch.arange(len(lessons.term)).split(64)
-            logits = torch.cat([self.model(self.read, lessons.candidates.take(rows)).logits.parent for rows in batches])
+        batches = torch.arange(len(lessons.term)).split(64)
+        logits = torch.cat([self.model(self.read, lessons.candidates.take(rows)).logits.parent for rows in batches])
         self.model.calibration.fit(logits, lessons.parents, lessons.kind, len(lessons.term.unique()))
         self.model.calibration.genus_habit.fill_(self.lessons.genus_habit())
 
 
 def _live_reader(encoder: Encoder, tuned: nn.Module, encodings: Encodings) -> Reader:
     """Token states from the encoder that is being tuned."""
-    tokens = encoder.tokenize(encodings.texts)
+    tokens = torch.stack(encoder.tokenize(encodings.texts)).to(encoder.device)
 
     def read(numbers: Tensor) -> tuple[Tensor, Tensor]:
-        ids, segments, parts = (column[numbers.cpu()].to(encoder.device) for column in tokens)
+        ids, segments, parts = tokens[:, numbers]
         lengths, order = (parts != PADDING).sum(1).sort(stable=True)
+        groups = min(LENGTH_GROUPS, 1 + 2 * ids.numel() // (TOKENS_A_BATCH * batch_scale(encoder.device)))
         states = []
-        for rows, own in zip(order.chunk(LENGTH_GROUPS), lengths.chunk(LENGTH_GROUPS), strict=True):
+        for rows, own in zip(order.chunk(groups), lengths.cpu().chunk(groups), strict=True):
             longest = int(own[-1])
             found = tuned(ids[rows, :longest], segments[rows, :longest], parts[rows, :longest] != PADDING)
             states.append(nn.functional.pad(found, (0, 0, 0, parts.shape[1] - longest)))

@@ -23,7 +23,7 @@ def kitchen(kitchen_path):
 @pytest.fixture(scope="session")
 def ranker(kitchen):
     """The default model on the real encoder."""
-    return load_ranker(kitchen)
+    return load_ranker(kitchen, device="cpu")
 
 
 @pytest.fixture(scope="session")

@@ -116,6 +116,7 @@ def test_interrupted_training_resumes_and_ends_as_an_unbroken_run(kitchen, quick
         return validation_loss(*arguments)
 
     monkeypatch.setattr(optimization, "validation_loss", interrupted_once)
+    monkeypatch.setattr(optimization, "SECONDS_A_CHECKPOINT", 0)
     with pytest.raises(KeyboardInterrupt):
         rama_obo.train(kitchen, tmp_path / "broken", **settings)
     rama_obo.train(kitchen, tmp_path / "broken", **settings)
