@@ -12,7 +12,7 @@ XSD = "http://www.w3.org/2001/XMLSchema#"
 OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
 STANDARD_PREFIXES = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
 
-_USUAL_IRI = re.compile(re.escape(OBO_BASE) + r"([A-Za-z]\w*)_([A-Za-z0-9]+)", re.ASCII)
+_USUAL_IRI = re.compile(re.escape(OBO_BASE) + r"([A-Za-z]\w*?)_([A-Za-z0-9]+)", re.ASCII)
 _UNUSUAL_IRI = re.compile(re.escape(OBO_BASE) + r"([A-Za-z][\w.-]*)_(?:#(.+)|([^_]+))")
 _UNDERSCORED = re.compile(r"([A-Za-z]\w*)_([A-Za-z]{0,2}\d+)", re.ASCII)
 

@@ -1,14 +1,14 @@
 """From the documents of an ontology and its imports to terms. What statements mean is decided here, for all readers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from rama_obo import limits
 from rama_obo.identifiers import OBO_BASE, is_iri, to_id
 from rama_obo.ontology import ROOT, Ontology, Source, Term, id_space
-from rama_obo.readers.document import Document, Text
+from rama_obo.readers.document import Document, Text, Value
 from rama_obo.readers.vocabulary import OBSOLETE_CLASS, TERMS_MERGED
 
 _NO_TERMS = {ROOT, "owl:Nothing", OBSOLETE_CLASS}
@@ -58,21 +58,26 @@ class _Statements:
 
     def terms(self) -> list[Term]:
         labels, definitions = self._best("preferred_label") | self._best("label"), self._definitions()
-        synonyms, exact_synonyms = self._all("exact_synonym", "synonym"), self._all("exact_synonym")
+        exact_synonyms = self._all("exact_synonym")
+        synonyms = exact_synonyms | {i: _sorted(s + exact_synonyms.get(i, ())) for i, s in self._all("synonym").items()}
         parents, replaced_by = self._parents(), self._references("replaced_by")
         obsolete = {i for i, flags in self._all("deprecated").items() if {"true", "1"} & set(map(str.lower, flags))}
         obsolete.update(i for i in parents if OBSOLETE_CLASS in parents[i])
         alt_ids = self._alt_ids(obsolete - labels.keys(), replaced_by)
         owners = {alt: i for i in alt_ids for alt in alt_ids[i] if self._is_merged(alt, i, labels, obsolete)}
         created = self._dates("date") | self._dates("created")
-        lines, edges, imported = self.main.lines, self.main.edges, self._imported()
+        lines, edges, imported = self.main.lines, self.main.edges.copy(), self._imported()
+        irregular = {*owners, *_NO_TERMS}
+        for i in [i for i, stated in parents.items() if not irregular.isdisjoint(stated)]:
+            parents[i] = _sorted([owners.get(parent, parent) for parent in parents[i] if parent not in _NO_TERMS])
+            edges[i] = [edge for edge in edges.get(i, ()) if edge.parent not in _NO_TERMS]
         return [
             Term(
                 i,
                 labels.get(i) or _name_in_iri(i),
                 definitions.get(i, ""),
                 synonyms.get(i, ()),
-                tuple(sorted({owners.get(parent, parent) for parent in parents.get(i, ())} - _NO_TERMS)),
+                parents.get(i, ()),
                 i in obsolete,
                 exact_synonyms.get(i, ()),
                 alt_ids.get(i, ()),
@@ -80,7 +85,7 @@ class _Statements:
                 created.get(i, ""),
                 i in imported,
                 lines.get(i, 0),
-                tuple([edge for edge in edges.get(i, ()) if edge.parent not in _NO_TERMS]),
+                tuple(edges.get(i, ())),
             )
             for i in self.ids
             if i not in owners
@@ -96,12 +101,9 @@ class _Statements:
         found = self._best("description") | self._best("definition")
         return found or {i: text for i, text in self._best("comment").items() if is_iri(i)}
 
-    def _parents(self) -> dict[str, list[str]]:
-        parents: dict[str, list[str]] = {}
-        for document in self.documents:
-            for i, edges in document.edges.items():
-                parents.setdefault(i, []).extend([edge.parent for edge in edges])
-        return parents
+    def _parents(self) -> dict[str, tuple[str, ...]]:
+        edges = _joined([document.edges for document in self.documents])
+        return {i: (e[0].parent,) if len(e) == 1 else _sorted([edge.parent for edge in e]) for i, e in edges.items()}
 
     def _alt_ids(self, nameless: set[str], replaced_by: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
         """OWL also writes an alt_id as a nameless obsolete class, whose reason is that terms were merged."""
@@ -109,7 +111,7 @@ class _Statements:
         for i, reasons in self._references("obsolescence_reason").items():
             if TERMS_MERGED in reasons and i in nameless and i in replaced_by and replaced_by[i][0] in self.ids:
                 alt_ids.setdefault(replaced_by[i][0], set()).add(i)
-        return {i: tuple(sorted(ids)) for i, ids in alt_ids.items()}
+        return {i: _sorted(ids) for i, ids in alt_ids.items()}
 
     def _is_merged(self, alt_id: str, owner: str, labels: dict[str, str], obsolete: set[str]) -> bool:
         """An alt_id that is also a term in its own right stays one."""
@@ -121,22 +123,32 @@ class _Statements:
 
     def _references(self, field: str) -> dict[str, tuple[str, ...]]:
         prefixes = self.main.prefixes
-        return {i: tuple(sorted({to_id(v, prefixes) for v in values})) for i, values in self._all(field).items()}
+        return {i: _sorted(to_id(v, prefixes) for v in values) for i, values in self._all(field).items()}
 
-    def _all(self, *fields: str) -> dict[str, tuple[str, ...]]:
-        found: dict[str, set[str]] = {}
-        for document in self.documents:
-            for field in fields:
-                for i, texts in document.fields[field].items():
-                    found.setdefault(i, set()).update([value.strip() for value, _ in texts])
-        return {i: tuple(sorted(values - {""})) for i, values in found.items() if i in self.ids and any(values)}
+    def _all(self, field: str) -> dict[str, tuple[str, ...]]:
+        found = {i: {value.strip() for value, _ in texts} for i, texts in self._texts(field).items()}
+        return {i: _sorted(values - {""}) for i, values in found.items() if i in self.ids and any(values)}
 
     def _best(self, field: str) -> dict[str, str]:
-        found: dict[str, list[Text]] = {}
-        for document in reversed(self.documents):
-            found |= {i: texts + found[i] if i in found else texts for i, texts in document.fields[field].items()}
-        best = {i: (t[0] if len(t) == 1 else min(t, key=_preference))[0].strip() for i, t in found.items()}
-        return {i: text for i, text in best.items() if text and i in self.ids}
+        return {
+            i: best
+            for i, texts in self._texts(field).items()
+            if (best := (texts[0] if len(texts) == 1 else min(texts, key=_preference))[0].strip()) and i in self.ids
+        }
+
+    def _texts(self, field: str) -> dict[str, list[Text]]:
+        return _joined([document.fields[field] for document in self.documents])
+
+
+def _joined(tables: Sequence[dict[str, list[Value]]]) -> dict[str, list[Value]]:
+    joined = dict(tables[0])
+    for table in tables[1:]:
+        joined |= {i: joined.get(i, []) + values for i, values in table.items()}
+    return joined
+
+
+def _sorted(values: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(values)))
 
 
 def _preference(text: Text) -> tuple[bool, int, str]:
@@ -149,7 +161,7 @@ def _note_rival_texts(ontology: Ontology, main: Document) -> None:
     """Only of the ontology's own terms, which its curators can mend."""
     for field in ("label", "definition"):
         for i, texts in main.fields[field].items():
-            if len(texts) > 1 and not ontology.is_imported(i) and _is_ambiguous(texts):
+            if len(texts) > 1 and _is_ambiguous(texts) and not ontology.is_imported(i):
                 place = f"{i} (line {line})" if (line := ontology[i].line) else i
                 main.note(f"several {field}s, of which the first is used", place)
 

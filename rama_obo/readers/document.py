@@ -42,7 +42,8 @@ class Document:
             limits.enforce(len(self.lines), limits.MAX_TERMS, "terms", self.name)
 
     def add_parent(self, term_id: str, edge: Edge) -> None:
-        self.declare(term_id, edge.line)
+        if term_id not in self.lines:
+            self.declare(term_id, edge.line)
         self.edges[term_id].append(edge)
 
     def annotate(self, term_id: str, property_iri: str, value: str, language: str = "") -> None:
@@ -90,7 +91,8 @@ class LineCounter:
 
 
 def _checked_id(where: str, iri: str) -> str:
-    limits.enforce(len(iri), limits.MAX_IRI_LENGTH, "characters in an IRI", where)
+    if len(iri) > limits.MAX_IRI_LENGTH:
+        limits.enforce(len(iri), limits.MAX_IRI_LENGTH, "characters in an IRI", where)
     return iri_to_id(iri)
 
 

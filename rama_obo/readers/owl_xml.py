@@ -9,22 +9,32 @@ from rama_obo.ontology import Edge
 from rama_obo.readers import xml_text
 from rama_obo.readers.axioms import Literal, Node, add_axiom, expand
 from rama_obo.readers.document import Document, LineCounter, Memo
-from rama_obo.readers.vocabulary import FIELDS, XML
+from rama_obo.readers.vocabulary import FIELDS, UNUSED, XML
 
 # Nearly all of a file is axioms of a few shapes. Matching those whole is three times as fast as parsing them.
-_USUAL_AXIOM = re.compile(
-    rb"""<(?:AnnotationAssertion>[^<]*(?:<Annotation>[^<]*<[^<]*<[^<]*</[^<]*</Annotation>[^<]*)*
-        <AnnotationProperty\ (?P<property>REFERENCE)/>[^<]*<(?P<subject>(?:Abbreviated)?IRI>[^<]*)</[^<]*
-        <(?:Literal(?:\ xml:lang="(?P<language>[\w-]*)"|\ datatypeIRI="[^"<]*")*>(?P<text>[^<]*)
-          |(?P<target>(?:Abbreviated)?IRI>[^<]*))</[^<]*</AnnotationAssertion
-    | Declaration>[^<]*<Class\ (?P<declared>REFERENCE)/>[^<]*</Declaration
-    | SubClassOf>[^<]*<Class\ (?P<child>REFERENCE)/>[^<]*
-        (?:<Class\ (?P<parent>REFERENCE)/>|<ObjectSomeValuesFrom>[^<]*<[^<]*<Class[^<]*</ObjectSomeValuesFrom>)
-        [^<]*</SubClassOf
-    )>[^<]*""".replace(b"REFERENCE", rb'(?:abbreviated)?IRI="[^"<]*"'),
-    re.VERBOSE,
+# A match also takes in the axioms of no use that follow.
+_USUAL_AXIOM = xml_text.pattern(
+    rb"""<(?:AnnotationAssertion>~(?:<Annotation>~<[^<]*<[^<]*</[^<]*</Annotation>~)*
+        <AnnotationProperty\ (?P<property>REFERENCE)/>~<(?P<subject>IRI_TEXT)</[^<]*
+        <(?:Literal(?:\ xml:lang="(?P<language>[\w-]*)"|\ datatypeIRI="[^"<]*"|)>(?P<text>[^<]*)|(?P<target>IRI_TEXT))
+        </[^<]*</AnnotationAssertion
+    | Declaration>~<Class\ (?P<declared>REFERENCE)/>~</Declaration
+    | SubClassOf>~<Class\ (?P<child>REFERENCE)/>~(?:<Class\ (?P<parent>REFERENCE)/>~|RESTRICTION)</SubClassOf
+    | EquivalentClasses>~<Class\ (?P<defined>REFERENCE)/>~<ObjectIntersectionOf>~
+        <Class\ (?P<genus>REFERENCE)/>~(?:RESTRICTION)*</ObjectIntersectionOf>~</EquivalentClasses
+    )>~
+    (?:<AnnotationAssertion>~<AnnotationProperty\ abbreviatedIRI="UNUSED"/>~<[^<]*</[^<]*<[^<]*</[^<]*
+        </AnnotationAssertion>~
+    | <DisjointClasses>~<Class[^<]*<Class[^<]*</DisjointClasses>~
+    | <SubObjectPropertyOf>~<[^<]*<[^<]*</SubObjectPropertyOf>~)*""",
+    {
+        b"RESTRICTION": rb"<ObjectSomeValuesFrom>~<[^<]*<Class[^<]*</ObjectSomeValuesFrom>~",
+        b"REFERENCE": rb'(?:abbreviated|)IRI="[^"]*"',
+        b"IRI_TEXT": rb"(?:Abbreviated|)IRI>[^<]*",
+        b"UNUSED": UNUSED,
+        b"~": rb"[^<]*",
+    },
 )
-_FORM_END = re.compile('="|>')
 
 
 def read(content: bytes, document: Document) -> None:
@@ -47,7 +57,8 @@ class _Reader:
         self.xml = xml
         self.document = document
         self.lines = LineCounter(xml)
-        self.references = Memo(self._reference)
+        self.ids = Memo[bytes, str](lambda markup: document.ids[self._reference(markup)])
+        self.fields = Memo[bytes, str | None](lambda markup: FIELDS.get(self._reference(markup)))
         abbreviated = Memo[str, str](lambda name: expand(name.strip(), document))
         self.iris = {"IRI": Memo(self._resolve), "abbreviatedIRI": abbreviated, "AbbreviatedIRI": abbreviated}
         self.base = document.base
@@ -77,22 +88,23 @@ class _Reader:
         return self.lines.at(end)
 
     def _add_usual(self, axiom: re.Match[bytes]) -> None:
-        document, iris, kind = self.document, self.references, axiom.lastgroup
+        document, ids, kind = self.document, self.ids, axiom.lastgroup
         if kind == "text" or kind == "target":
-            if field := FIELDS.get(iris[axiom["property"]]):
-                value = unescape(axiom["text"].decode()) if kind == "text" else iris[axiom["target"]]
-                language = (axiom["language"] or b"").decode()
-                document.fields[field][document.ids[iris[axiom["subject"]]]].append((value, language))
-        elif kind == "parent":
-            edge = Edge(document.ids[iris[axiom["parent"]]], self.lines.at(axiom.start()))
-            document.add_parent(document.ids[iris[axiom["child"]]], edge)
-        else:
-            document.declare(document.ids[iris[axiom["declared"] or axiom["child"]]], self.lines.at(axiom.start()))
+            name, subject, language, text, target = axiom.groups()[:5]
+            if field := self.fields[name]:
+                value = self._reference(target) if target else unescape(text.decode())
+                document.fields[field][ids[subject]].append((value, language.decode() if language else ""))
+        elif kind == "parent" or kind == "genus":
+            edge = Edge(ids[axiom[kind]], self.lines.at(axiom.start()), (), kind == "genus")
+            document.add_parent(ids[axiom["child"] or axiom["defined"]], edge)
+        elif (term_id := ids[axiom["declared"] or axiom["child"]]) not in document.lines:
+            document.declare(term_id, self.lines.at(axiom.start()))
 
     def _reference(self, markup: bytes) -> str:
         """The IRI in `IRI="..."`, `IRI>...` and their abbreviated forms."""
-        form, reference = _FORM_END.split(markup.decode().removesuffix('"'), maxsplit=1)
-        return self.iris[form][unescape(reference)]
+        start, _, rest = markup.decode().partition("IRI")
+        reference = unescape(rest[1:] if rest[0] == ">" else rest[2:-1])
+        return self.iris["abbreviatedIRI"][reference] if start else self._resolve(reference)
 
     def _enter(self, name: str, attributes: dict[str, str]) -> None:
         self.stack.append([name.removeprefix(OWL)])

@@ -12,6 +12,7 @@ from rama_obo.ontology import Annotation, Edge
 from rama_obo.readers import xml_text
 from rama_obo.readers.document import Document, decode, literal
 from rama_obo.readers.rdf_lines import TURTLE_SUBJECT, XML_SUBJECT, Lines
+from rama_obo.readers.rdf_shortcut import Links, Shortcut
 from rama_obo.readers.vocabulary import FIELDS
 
 _TYPE, _SUBCLASS_OF, _FIRST, _REST = RDF + "type", RDFS + "subClassOf", RDF + "first", RDF + "rest"
@@ -21,25 +22,17 @@ _DEPRECATED_CLASS = OWL + "DeprecatedClass"
 _CLASS_TYPES = {OWL + "Class", RDFS + "Class", _DEPRECATED_CLASS}
 _STRUCTURE = {_TYPE, _SUBCLASS_OF, _FIRST, _REST, _EQUIVALENT_TO, _INTERSECTION_OF, OWL + "imports"}
 
-# Most of an OBO release is cross-references, relations other than is_a, and annotations on annotations.
-# Leaving out those of the usual shape saves half of the parser's time.
-_UNUSED = re.compile(
-    rb"""<(?:oboInOwl:(?:hasDbXref|hasOBONamespace|id|inSubset|created_by)
-        (?:(?:\ rdf:datatype="[^"<]*")?>[^<]*</oboInOwl:\w+|\ rdf:resource="[^"<]*"/)
-    | rdfs:subClassOf>[^<]*<owl:Restriction>[^<]*<owl:on[^<]*<owl:some[^<]*</owl:Restriction>[^<]*</rdfs:subClassOf
-    | owl:(?:onProperty|someValuesFrom)\ rdf:resource="[^"<]*"/
-    )>[^<]*""",
-    re.VERBOSE,
-)
-
 
 def read_xml(content: bytes, document: Document) -> None:
     xml = xml_text.plain_xml(content, document)
     try:
         if not xml[-1000:].rstrip().endswith(b"RDF>"):  # which the parser does not notice
             xml_text.run(xml_text.create_parser(), xml, document)
-        _read(_without_unused(xml), RdfFormat.RDF_XML, Lines(xml, XML_SUBJECT), document)
-    except SyntaxError as error:
+        shortcut = Shortcut(xml, document)
+        rest = shortcut.take()
+        _read(rest, RdfFormat.RDF_XML, Lines(rest, XML_SUBJECT), document, shortcut.links)
+        document.lines = dict(sorted(document.lines.items(), key=lambda entry: entry[1] or len(xml)))  # file order
+    except (SyntaxError, UnicodeDecodeError) as error:
         xml_text.run(xml_text.create_parser(), xml, document)  # which knows the line of a fault in the XML itself
         raise document.error(0, f"the RDF/XML is malformed: {_reason(error)}") from error
 
@@ -47,33 +40,21 @@ def read_xml(content: bytes, document: Document) -> None:
 def read_turtle(content: bytes, document: Document) -> None:
     turtle = decode(content, document).encode()
     try:
-        _read(turtle, RdfFormat.TURTLE, Lines(turtle, TURTLE_SUBJECT), document)
+        _read(turtle, RdfFormat.TURTLE, Lines(turtle, TURTLE_SUBJECT), document, {})
     except SyntaxError as error:
         raise document.error(error.lineno or 0, f"the Turtle is malformed: {_reason(error)}") from error
 
 
-def _without_unused(xml: bytes) -> bytes:
-    """Only where every annotated axiom is a plain owl:Axiom element, so that those on an is_a can be kept whole."""
-    first, *blocks = xml.split(b"<owl:Axiom>")
-    parts = [(b"", b"", first), *(block.partition(b"</owl:Axiom>") for block in blocks)]
-    if any((axiom and not end) or b"annotatedSource" in rest for axiom, end, rest in parts):
-        return xml
-    return b"".join(
-        (b"<owl:Axiom>" + axiom + end if b"Class" in axiom else b"") + _UNUSED.sub(b"", rest)
-        for axiom, end, rest in parts
-    )
+def _reason(error: Exception) -> str:
+    return re.sub(r"^Parser error [^:]*: ", "", str(error.args[0]))
 
 
-def _reason(error: SyntaxError) -> str:
-    return re.sub(r"^Parser error [^:]*: ", "", error.msg)
-
-
-def _read(source: bytes, syntax: RdfFormat, lines: Lines, document: Document) -> None:
+def _read(source: bytes, syntax: RdfFormat, lines: Lines, document: Document, links: Links) -> None:
     graph = _Graph(document)
     parser = parse(source, syntax, base_iri=document.base, lenient=True)
     graph.add(parser)
     document.prefixes |= parser.prefixes
-    graph.add_classes(lines)
+    graph.add_classes(lines, links)
 
 
 class _Graph:
@@ -107,7 +88,8 @@ class _Graph:
                 elif type(value) is NamedNode:
                     fields[FIELDS[predicate]][ids[subject.value]].append((value.value, ""))
 
-    def add_classes(self, lines: Lines) -> None:
+    def add_classes(self, lines: Lines, links: Links) -> None:
+        """`links` are those that were read without the parser."""
         document, ids, annotated = self.document, self.document.ids, self._annotated_edges()
         for subject, kind in self._named(_TYPE):
             if kind in _CLASS_TYPES:
@@ -117,14 +99,13 @@ class _Graph:
             elif kind == OWL + "Ontology":
                 document.iri = document.iri or subject
         document.imports += [iri for _, iri in self._named(OWL + "imports")]
-        for child, parent in dict.fromkeys(self._named(_SUBCLASS_OF)):
-            line = lines.of_parent(child, b"subClassOf", parent)
-            for annotations in annotated.get((child, parent), [()]):
-                document.add_parent(ids[child], Edge(ids[parent], line, annotations))
+        for child, parent in self._named(_SUBCLASS_OF):
+            links.setdefault((child, parent, False), lines.of_parent(child, b"subClassOf", parent))
         for child, genus in self._genera():
-            document.add_parent(
-                ids[child], Edge(ids[genus], lines.of_parent(child, b"intersectionOf", genus), (), True)
-            )
+            links.setdefault((child, genus, True), lines.of_parent(child, b"intersectionOf", genus))
+        for (child, parent, is_genus), line in links.items():
+            for annotations in [()] if is_genus else annotated.get((child, parent), [()]):
+                document.add_parent(ids[child], Edge(ids[parent], line, annotations, is_genus))
 
     def _named(self, predicate: str) -> list[tuple[str, str]]:
         return [(s.value, o.value) for s, o in self.structure[predicate] if type(s) is type(o) is NamedNode]

@@ -38,6 +38,7 @@ PROPERTIES = {
     "date": [DC + "date", DC_TERMS + "date", DC_TERMS + "issued"],
 }
 FIELDS = {iri: field for field, iris in PROPERTIES.items() for iri in iris}
+UNUSED = rb"oboInOwl:(?:hasDbXref|id|hasOBONamespace|inSubset|created_by)"  # half of the statements of an OBO release
 
 TERMS_MERGED = "IAO:0000227"  # the obsolescence reason of a class that stands for an alt_id
 OBSOLETE_CLASS = OBO_IN_OWL + "ObsoleteClass"  # the parent of obsolete terms, before owl:deprecated existed

@@ -1,5 +1,6 @@
 """XML made safe and plain for any parser: UTF-8 with no prolog, comment, CDATA or entity of its own. No line moves."""
 
+import io
 import re
 from collections import Counter
 from xml.parsers import expat
@@ -9,7 +10,7 @@ from rama_obo.readers.document import Document, decode
 
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["'](?!(?i:utf-8))([\w.-]+)""")
 _REFERENCE = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos);)([^\s&;#]+);")
-_COMMENT_OR_CDATA = re.compile(rb"<!(?:--(.*?)(?:-->|\Z)|\[CDATA\[(.*?)(?:\]\]>|\Z)|)", re.DOTALL)
+_COMMENT_OR_CDATA = re.compile(rb"<!(?:--([^-]*.*?)(?:-->|\Z)|\[CDATA\[(.*?)(?:\]\]>|\Z)|)", re.DOTALL)
 _PROLOG_BYTES = 2**16
 
 
@@ -20,14 +21,22 @@ class _RootReachedError(Exception):
 def plain_xml(content: bytes, document: Document) -> bytes:
     if declared := _DECLARED_ENCODING.match(content):
         content = decode(content, document, declared[1].decode()).encode(errors="replace")
-    xml, entities = _without_prolog(content.replace(b"\r\n", b"\n") if b"\r" in content else content, document)
-    xml = _without_markup(xml, document)
+    xml = content.replace(b"\r\n", b"\n") if b"\r" in content else content
+    root, entities = _read_prolog(xml, document)
+    xml = _without_markup(xml, root, document)
     if not entities:
         return xml
     uses = Counter(match[1] for match in _REFERENCE.finditer(xml))
     size = sum(len(value) * uses[name] for name, value in entities.items())
     limits.enforce(size, limits.expansion_limit(len(content)), "bytes from XML entities", document.name)
-    return _without_markup(_expand(xml, entities), document)
+    return _without_markup(_expand(xml, entities), 0, document)
+
+
+def pattern(source: bytes, parts: dict[bytes, bytes]) -> re.Pattern[bytes]:
+    """A verbose regular expression written with named parts, each of which may use those after it."""
+    for name, part in parts.items():
+        source = source.replace(name, part)
+    return re.compile(source, re.VERBOSE)
 
 
 def create_parser() -> expat.XMLParserType:
@@ -44,8 +53,8 @@ def run(parser: expat.XMLParserType, xml: bytes, document: Document, is_last: bo
         raise document.error(error.lineno, f"the XML is malformed: {expat.ErrorString(error.code)}") from error
 
 
-def _without_prolog(xml: bytes, document: Document) -> tuple[bytes, dict[bytes, bytes]]:
-    """The XML from the root element on, and the entities that were declared before it."""
+def _read_prolog(xml: bytes, document: Document) -> tuple[int, dict[bytes, bytes]]:
+    """The root element's offset, and the entities that were declared before it."""
     entities: dict[bytes, bytes] = {}
     parser = expat.ParserCreate("utf-8")
 
@@ -67,20 +76,26 @@ def _without_prolog(xml: bytes, document: Document) -> tuple[bytes, dict[bytes, 
         run(parser, xml[start : start + _PROLOG_BYTES], document)
     except _RootReachedError as root:
         start += root.args[0]
-    return b"\n" * xml.count(b"\n", 0, start) + memoryview(xml)[start:], entities
+    return start, entities
 
 
 def _expand(xml: bytes, entities: dict[bytes, bytes]) -> bytes:
     return _REFERENCE.sub(lambda match: entities.get(match[1], match[0]), xml)
 
 
-def _without_markup(xml: bytes, document: Document) -> bytes:
-    def as_plain_text(match: re.Match[bytes]) -> bytes:
+def _without_markup(xml: bytes, start: int, document: Document) -> bytes:
+    """Only line ends stay of comments and of what precedes `start`. The rest is copied once, as it may be large."""
+    view, plain = memoryview(xml), io.BytesIO()
+    plain.write(b"\n" * xml.count(b"\n", 0, start))
+    for match in _COMMENT_OR_CDATA.finditer(xml, start):
+        plain.write(view[start : match.start()])
         comment, cdata = match.groups()
         if comment is not None:
-            return b"\n" * comment.count(b"\n")
-        if cdata is not None:
-            return cdata.replace(b"&", b"&amp;").replace(b"<", b"&lt;").replace(b">", b"&gt;")
-        raise document.error(xml.count(b"\n", 0, match.start()) + 1, "the XML is malformed: <! is out of place")
-
-    return _COMMENT_OR_CDATA.sub(as_plain_text, xml)
+            plain.write(b"\n" * comment.count(b"\n"))
+        elif cdata is not None:
+            plain.write(cdata.replace(b"&", b"&amp;").replace(b"<", b"&lt;").replace(b">", b"&gt;"))
+        else:
+            raise document.error(xml.count(b"\n", 0, match.start()) + 1, "the XML is malformed: <! is out of place")
+        start = match.end()
+    plain.write(view[start:])
+    return plain.getvalue()

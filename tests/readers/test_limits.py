@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from rama_obo import limits
 from rama_obo.errors import RamaError
+from rama_obo.identifiers import STANDARD_PREFIXES as STANDARD
 from rama_obo.readers import read_ontology
 
 CAPPED = """
@@ -31,6 +32,8 @@ RDF = (
     '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:s="http://www.w3.org/2000/01/rdf-schema#">'
     '<s:Class rdf:about="http://e/a">{}</s:Class></rdf:RDF>'
 )
+USUAL_RDF = f'<rdf:RDF xmlns:rdf="{STANDARD["rdf"]}" xmlns:rdfs="{STANDARD["rdfs"]}" xmlns:owl="{STANDARD["owl"]}">'
+OPEN_AXIOM = '<owl:Axiom><owl:annotatedSource rdf:resource="a"/><owl:annotatedProperty rdf:resource="b"/>'
 OWX = '<Ontology xmlns="http://www.w3.org/2002/07/owl#">{}</Ontology>'
 LAUGHS = '<!DOCTYPE r [<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12)) + "]>"
 ANNOTATION = '<Annotation><AnnotationProperty IRI="a"/><AbbreviatedIRI>b</AbbreviatedIRI></Annotation>'
@@ -58,6 +61,9 @@ EXTREMES = {
     "deep RDF/XML": (lambda: RDF.format("<s:p><s:C>" * 5000 + "</s:C></s:p>" * 5000), "1 terms"),
     "deep Turtle": (lambda: "@prefix : <http://e/> . :a :b " + "[:b " * MANY, "malformed"),
     "deep JSON": (lambda: '{"graphs":' + "[" * MANY, "not in the OBO Graphs format"),
+    "many comments": (lambda: RDF.format("<!---->" * 10 * MANY), "1 terms"),
+    "many open classes": (lambda: USUAL_RDF + '<owl:Class rdf:about="http://e/a"><rdfs:label>' * MANY, "malformed"),
+    "many open axioms": (lambda: USUAL_RDF + OPEN_AXIOM * MANY + "</rdf:RDF>", "malformed"),
     "many annotations": (lambda: OWX.format(f"<AnnotationAssertion>{ANNOTATION * 20_000}"), "malformed"),
     "many brackets": (lambda: "Ontology: " + "<" * MANY, "no classes"),
     "many quotes": (lambda: TERM + "def: " + '" ' * MANY + "x", "1 terms"),
