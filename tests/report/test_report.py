@@ -96,15 +96,18 @@ class Page:
     def press(self, *keys):
         webdriver.ActionChains(self.browser).send_keys(*keys).perform()
 
-    def save(self):
+    def wait_until(self, condition):
         from selenium.webdriver.support.wait import WebDriverWait
 
+        WebDriverWait(self.browser, 60, 0.05).until(condition)
+
+    def save(self):
         path = self.folder / "downloads" / "suggestions.tsv"
         self.browser.execute_cdp_cmd(
             "Page.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(path.parent)}
         )
         self.click("#save")
-        WebDriverWait(self.browser, 60, 0.05).until(lambda _: path.exists() and path.stat().st_size)
+        self.wait_until(lambda _: path.exists() and path.stat().st_size)
         return path
 
     def decisions(self):
@@ -115,7 +118,6 @@ class Page:
 @pytest.fixture
 def page(browser, tmp_path):
     yield Page(browser, tmp_path / "my out").open(RESULT)
-    browser.execute_script("localStorage.clear()")
     assert [line for line in browser.get_log("browser") if "beforeunload" not in line["message"]] == []
 
 
@@ -209,9 +211,24 @@ def test_a_cycle_is_refused_and_other_faults_are_pointed_out(page):
     assert "only once its new parent “glacial lake”" in page.texts(".notes")[0]
 
 
-def test_choices_outlive_a_reload(page):
-    page.press(Keys.END, "k", "2")
+@pytest.mark.parametrize(
+    "mishap", ["", "Storage.prototype.setItem = () => {}"], ids=["as usual", "before local storage has them"]
+)
+def test_choices_outlive_a_reload(page, mishap):
+    page.press(Keys.END, "k", "3")
+    page.browser.execute_script(mishap)
+    page.press("2")
     page.browser.refresh()
+    assert page.decisions() == {"glacial lake": ("EX:2",), "tarn": ("EX:3",)}
+
+
+def test_choices_outlive_the_tab(page):
+    def is_restored(browser):  # which it is once the write has reached local storage
+        browser.get("about:blank")
+        return page.open(RESULT).texts("#tally") == ["2 of 4 have a parent"]
+
+    page.press(Keys.END, "k", "2")
+    page.wait_until(is_restored)
     assert page.decisions() == {"glacial lake": ("EX:2",), "tarn": ("EX:3",)}
 
 

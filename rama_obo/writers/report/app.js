@@ -92,6 +92,6 @@ byId("filters").onclick = (event) => event.detail && byId("list").focus(); // af
 const subject = `${count(entries.length, "term")} for ${data.ontology || "the ontology"}`;
 byId("subject").textContent = subject + (data.rough ? " · the ontology is small, so confidences are rough" : "");
 document.title = `${subject} · rama-obo`;
-const restored = restore();
+const restored = attempt(restore);
 if (restored) toast(`Restored your earlier choices for ${count(restored, "term")}.`);
 applyFilter({});
