@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rama_obo import limits
 from rama_obo.errors import RamaError
 from rama_obo.identifiers import OBO_BASE, to_id
+from rama_obo.readers.saved_text import decode
 
 DEFAULT_DIGITS = 7  # the OBO Foundry's convention
 COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*"|<[^\s<>]*>)|#.*')  # group 1: a string or IRI, in which # is ordinary
@@ -47,7 +48,7 @@ def _plain(text: str) -> str:
 
 
 def _read(path: Path) -> list[IdRange]:
-    text = limits.read_bytes(path, limits.MAX_TABLE_BYTES).decode(errors="replace")
+    text = decode(limits.read_bytes(path, limits.MAX_TABLE_BYTES), path)
     text = COMMENT.sub(lambda match: match[1] or "", text)
     frames = re.split(r"\bDatatype:\s+", text)[1:]
     space = _annotation(text, "idsfor", "0000598")

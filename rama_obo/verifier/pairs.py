@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from rama_obo import limits
 from rama_obo.duplicates import same_name as normal
 from rama_obo.errors import RamaError, warn
+from rama_obo.readers.saved_text import decode
 from rama_obo.readers.tables import Row, read_rows
 from rama_obo.readers.tables.cells import one_line
 
@@ -59,10 +60,7 @@ def load_labelled_pairs(source: PairSource) -> Examples:
 def load_words(source: str | os.PathLike[str] | Iterable[str]) -> set[str]:
     """The words of a list, or of a file with one on each line."""
     if isinstance(source, str | os.PathLike):
-        try:
-            source = limits.read_bytes(Path(source), limits.MAX_TABLE_BYTES).decode("utf-8-sig").splitlines()
-        except UnicodeDecodeError as error:
-            raise RamaError(f"{source}: not UTF-8 text") from error
+        source = decode(limits.read_bytes(Path(source), limits.MAX_TABLE_BYTES), source).splitlines()
     return set(map(normal, source)) - {""}
 
 

@@ -219,6 +219,12 @@ def test_a_round_trip_through_libreoffice(kitchen, sheet, tmp_path):
     assert [row[1] for row in csv.reader(patch.splitlines(), delimiter="\t")][3:] == FORMULAS
 
 
+def test_a_review_file_saved_as_unicode_text(kitchen, sheet):
+    before = rama_obo.load_review(kitchen, sheet)
+    sheet.write_bytes(sheet.read_text("utf-8").replace("\n", "\r\n").encode("utf-16"))
+    assert before.patch and list(rama_obo.load_review(kitchen, sheet)) == list(before)
+
+
 def test_the_patch_command_loads_no_model(kitchen, sheet, edit):
     def run():
         command = [sys.executable, "-X", "importtime", "-m", "rama_obo", "patch", kitchen.source.path, sheet]

@@ -44,6 +44,15 @@ def test_a_range_is_named_by_owner_or_number(path, name):
     assert list(load_id_range(path, name).ids()) == ["EX:00001", "EX:00002", "EX:00003"]
 
 
+def test_a_file_is_unicode_or_refused(path):
+    text, other = RANGES.replace("Lakes #1", "Névés"), path.with_name("other.owl")
+    other.write_bytes(text.replace("\n", "\r\n").encode("utf-16"))
+    assert load_id_range(other, "névés").number == "1"
+    other.write_bytes(text.encode("cp1252"))
+    with pytest.raises(RamaError, match=r"other.owl:\d+: this is not UTF-8"):
+        load_id_range(other, 1)
+
+
 def test_strict_bounds(path):
     assert list(load_id_range(path, "2").ids()) == ["EX:00011", "EX:00012"]
 

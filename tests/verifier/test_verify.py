@@ -12,7 +12,7 @@ from rama_obo.errors import RamaError, RamaWarning
 from rama_obo.ontology import Ontology, Term
 from rama_obo.verifier import verify
 from rama_obo.verifier.edges import examples_around
-from rama_obo.verifier.pairs import load_labelled_pairs, load_pairs
+from rama_obo.verifier.pairs import load_labelled_pairs, load_pairs, load_words
 from rama_obo.verifier.vectors import read_word_vectors
 
 KITCHEN = Path(__file__).parents[2] / "examples" / "kitchen.obo"
@@ -68,6 +68,13 @@ def test_usage(files):
     assert "one thing to learn from" in run().stderr
     assert "is an input" in run("--train", "train.tsv", "-o", "./train.tsv").stderr
     assert Path("train.tsv").read_text() == TRAIN
+
+
+def test_files_saved_as_unicode_text(tmp_path):
+    (tmp_path / "pairs.txt").write_bytes("child\tparent\r\n狗\t动物\r\n".encode("utf-16"))
+    (tmp_path / "words.txt").write_bytes("政治\r\nSport\r\n".encode("utf-16"))
+    assert load_pairs(tmp_path / "pairs.txt") == [("狗", "动物")]
+    assert load_words(tmp_path / "words.txt") == {"政治", "sport"}
 
 
 def test_python_values():

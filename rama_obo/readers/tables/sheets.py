@@ -1,6 +1,5 @@
 """From a file to its rows: which delimiter it uses, or which sheet holds the table."""
 
-import io
 import os
 import re
 import sys
@@ -10,6 +9,7 @@ from typing import IO, Any
 
 from rama_obo import limits
 from rama_obo.errors import RamaError, warn
+from rama_obo.readers.saved_text import NOT_UNICODE, decode
 from rama_obo.readers.tables.delimited import MARKDOWN_RULE, markdown_rows, split_rows
 from rama_obo.readers.tables.headings import HEADER_WITHIN, find_header
 from rama_obo.readers.tables.row import Row, collect
@@ -20,7 +20,7 @@ File = str | os.PathLike[str] | IO[Any]
 DECLARED_DELIMITER = re.compile(r'"?sep=([^\w"\n ])"?[,;\t]*(?=\n)', re.IGNORECASE)
 OTHER_FORMAT = re.compile(
     r"""\s*(format-version:|\[Term\]|(Prefix|Ontology)(\(|: .*<)|@prefix\s|<(\?xml|!doctype|html|rdf:)"""
-    r"""|(\[\s*)?[{\[]\s*"|%PDF|\{\\rtf|version https://git-lfs)|(.\0){4}""",
+    r"""|(\[\s*)?[{\[]\s*"|%PDF|\{\\rtf|version https://git-lfs)""",
     re.IGNORECASE,
 )
 SAMPLE_LENGTH, SAMPLE_LINES = 2**20, 2_000  # the most from which the delimiter is chosen
@@ -34,7 +34,7 @@ def read_rows(file: File) -> list[Row]:
     name = name_of(file)
     data = _read_bytes(file)
     is_workbook = data.startswith(b"PK\3\4")
-    rows = _best_sheet(read_workbook(data, name), name) if is_workbook else _text_rows(_decode(data, name), name)
+    rows = _best_sheet(read_workbook(data, name), name) if is_workbook else _text_rows(decode(data, name), name)
     if not rows:
         raise RamaError(f"{name}: the table is empty")
     start = find_header(rows).start
@@ -74,6 +74,8 @@ def _best_sheet(sheets: dict[str, list[Row]], name: str) -> list[Row]:
 
 
 def _text_rows(text: str, name: str) -> list[Row]:
+    if text[:8].count("\0") > 2:
+        raise RamaError(f"{name}: {NOT_UNICODE}")
     if OTHER_FORMAT.match(text):
         start = text.strip()[:30]
         raise RamaError(f"{name}: expected a table (TSV, CSV or XLSX) or a list of labels, but it begins {start!r}")
@@ -88,14 +90,6 @@ def _text_rows(text: str, name: str) -> list[Row]:
         delimiter = max("\t;,", key=lambda mark: _fit(sample, mark))
     limits.enforce(text.count(delimiter), limits.MAX_CELLS, "cells", name)
     return collect(split_rows(text, delimiter, name), name)
-
-
-def _decode(data: bytes, name: str) -> str:
-    try:
-        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise RamaError(f"{name}:{line}: this is not UTF-8 text; save the table as XLSX or as 'CSV UTF-8'") from error
 
 
 def _fit(text: str, delimiter: str) -> tuple[int, bool]:
