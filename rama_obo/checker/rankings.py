@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rama_obo import progress
 from rama_obo.checker.change import Change, is_live
+from rama_obo.folds import folds
 from rama_obo.new_term import NewTerm
 from rama_obo.ontology import Term
-from rama_obo.ranking import HIDDEN_SHARE, Ranking
+from rama_obo.ranking import Ranking
 
 if TYPE_CHECKING:
     from rama_obo.engine import Ranker
@@ -20,12 +20,13 @@ TOP = 20
 
 def rank(change: Change, terms: Sequence[Term], ranker: Ranker) -> dict[str, Ranking]:
     """New terms go in one batch, so that they can be each other's parents. Old ones are hidden, a fold at a time."""
-    old = [term for term in terms if is_live(change.teacher, term.id)]
+    old = {term.id: term for term in terms if is_live(change.teacher, term.id)}
     new = [term for term in terms if not is_live(change.teacher, term.id)]
     if new:
         new += [term for term in change.terms if term.label and not is_live(change.teacher, term.id)]
+    hidden = [[old[term_id] for term_id in fold] for fold in folds(list(old), change.teacher, change.head)]
     rankings: dict[str, Ranking] = {}
-    for batch in progress.track([*filter(None, [new]), *_folds(change, old)], "Checking edges"):
+    for batch in progress.track([*filter(None, [new]), *hidden], "Checking edges"):
         rows = _rows(change, batch)
         found = dict(zip(rows, ranker.rank(list(rows.values()), independent=change.is_audit, top=TOP), strict=True))
         rankings |= {term.id: found[term.id] for term in batch}
@@ -43,19 +44,3 @@ def _rows(change: Change, batch: Sequence[Term]) -> dict[str, NewTerm]:
         )
         for i, t in terms.items()
     }
-
-
-def _folds(change: Change, terms: Sequence[Term]) -> list[list[Term]]:
-    """Terms spread evenly over as few folds as will do, and never hidden together with a parent or a child."""
-    size = max(1, int(HIDDEN_SHARE * len(change.teacher.live)))
-    count = -(-len(terms) // size)
-    folds: dict[int, list[Term]] = defaultdict(list)
-    fold_of: dict[str, int] = {}
-    for term in terms:
-        taken = {fold_of.get(other) for other in (*term.parents, *change.head.children(term.id))}
-        free = [number for number in range(count) if number not in taken]
-        if not free:
-            free, count = [count], count + 1
-        fold_of[term.id] = min(free, key=lambda number: len(folds[number]))
-        folds[fold_of[term.id]].append(term)
-    return [fold for fold in folds.values() if fold]

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rama_obo.duplicates import DuplicateFinder
+from rama_obo.folds import folds
 from rama_obo.new_term import NewTerm
 from rama_obo.ontology import ROOT
 from rama_obo.placement.identity import IdSource, Row, identify
 from rama_obo.placement.names import Names
-from rama_obo.ranking import HIDDEN_SHARE, Position, RankedParent, Ranking
+from rama_obo.ranking import Position, RankedParent, Ranking
 
 
 class Given(NamedTuple):
@@ -35,12 +36,10 @@ class Batch:
         """Each row's ranking. New rows are ranked against the whole ontology, with no term of it hidden."""
         queries = [self._query(row, given) for row, given in zip(self.rows, self.given, strict=True)]
         new = [query for query in queries if query.id not in self.ontology]
-        old = [query for query in queries if query.id in self.ontology]
+        old = {query.id: query for query in queries if query.id in self.ontology}
         rankings = dict(zip((query.id for query in new), rank(new), strict=True)) if new else {}
-        size = max(1, int(HIDDEN_SHARE * len(self.ontology.live)))
-        for start in range(0, len(old), size):
-            hidden = old[start : start + size]
-            rankings.update(zip((query.id for query in hidden), rank(hidden + new), strict=False))
+        for fold in folds(list(old), self.ontology):
+            rankings.update(zip(fold, rank([old[term_id] for term_id in fold] + new), strict=False))
         return [self._with_stand_ins(rankings[row.key]) for row in self.rows]
 
     def _given(self, term: NewTerm) -> Given:

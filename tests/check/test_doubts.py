@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from rama_obo.checker import check, doubts, models, rankings
+from rama_obo.checker import check, doubts, models
 from rama_obo.checker.change import Change
 from rama_obo.ontology import Ontology, Term
 from rama_obo.ranking import RankedParent, Ranking
@@ -66,13 +66,6 @@ def test_no_suggestion_is_obsolete_or_makes_a_cycle():
 def test_an_audit_lists_the_most_doubtful_edge_first():
     findings = check(changed(KITCHEN[ID["naan"]]._replace(parents=(ID["knife"],))), most_doubts=1)
     assert summary(findings) == {"naan": ("doubtful-parent", "warning", "flatbread")}
-
-
-def test_folds_hide_every_term_once_and_never_with_its_parent():
-    folds = rankings._folds(Change(KITCHEN, None), KITCHEN.live)
-    assert sorted(term for fold in folds for term in fold) == sorted(KITCHEN.live)
-    assert max(map(len, folds)) <= len(KITCHEN.live) / 10 + 1
-    assert not any(other.id in term.parents for fold in folds for term in fold for other in fold)
 
 
 def test_the_rankers_odds_by_hand():
