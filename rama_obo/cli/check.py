@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from rama_obo.cli.options import encoder_options
 from rama_obo.cli.output import output_file, refuse_overwriting
 
 FAILING = {"error": {"error"}, "warning": {"error", "warning"}, "none": set()}
@@ -26,8 +27,7 @@ Examples:
 @click.option("--no-model", is_flag=True, help="Only the faults that take no model to see.")
 @click.option("--most-doubts", type=click.IntRange(0), help="Doubtful edges to list.  [default: all; 50 in an audit]")
 @click.option("--model", metavar="DIR", help="A model from `rama-obo train`, trained on the base or before it.")
-@click.option("--encoder", metavar="NAME_OR_DIR")
-@click.option("--device", help="cpu, cuda or mps.  [default: the best at hand]")
+@encoder_options
 def command(
     ontologies: tuple[str], form: str, fail_on: str, output: Path | None, no_model: bool, **options: Any
 ) -> None:

@@ -10,11 +10,12 @@ from rama_obo.engine.settings import PRESETS
 Command = TypeVar("Command", bound=Callable[..., None])
 
 
+def encoder_options(command: Command) -> Command:
+    encoder = click.option("--encoder", metavar="NAME_OR_DIR", help="A Hugging Face text encoder.")
+    device = click.option("--device", metavar="D", help="cpu, cuda or mps.  [default: the fastest there is]")
+    return encoder(device(command))
+
+
 def engine_options(command: Command) -> Command:
-    for option in (
-        click.option("--device", metavar="D", help="cpu, cuda or mps.  [default: the fastest there is]"),
-        click.option("--encoder", metavar="NAME_OR_DIR", help="A Hugging Face text encoder."),
-        click.option("--preset", type=click.Choice(list(PRESETS)), default="default", show_default=True),
-    ):
-        command = option(command)
-    return command
+    preset = click.option("--preset", type=click.Choice(list(PRESETS)), default="default", show_default=True)
+    return preset(encoder_options(command))

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from rama_obo.cli.options import encoder_options
 from rama_obo.cli.output import output_file, refuse_overwriting
 
 
@@ -20,11 +21,10 @@ Examples:
 @click.option("--train", metavar="LABELLED_PAIRS", help="Learn from a table with child, parent and is_a columns.")
 @click.option("-o", "--output", type=output_file, help="[default: standard output]")
 @click.option("--method", type=click.Choice(["default", "paper"]), default="default", help="paper: as published.")
-@click.option("--encoder", metavar="NAME_OR_DIR", help="[default: chosen to suit the text]")
 @click.option("--vectors", metavar="FILE", help="Word vectors in text format, in place of an encoder.")
 @click.option("--thematic-words", metavar="FILE", help="Topic words, one a line.  [default: learned]")
 @click.option("--threshold", type=click.FloatRange(-1, 1), help="Say yes above this score.  [default: 0; paper: 0.05]")
-@click.option("--device", help="Where to encode: cpu, cuda or mps.  [default: the best at hand]")
+@encoder_options
 def command(pairs: str, output: Path | None, **options: Any) -> None:
     """Judge whether each child in the table PAIRS is a kind of its parent."""
     from rama_obo.atomic import write_files
