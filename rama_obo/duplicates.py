@@ -114,6 +114,14 @@ class DuplicateFinder:
         """The live terms with this label."""
         return self._labels.get(same_name(label), ())
 
+    def twins(self, term: NewTerm) -> list[Term]:
+        """The namesakes that are the same term, and no homonyms: defined alike, or the only one and not told apart."""
+        namesakes = self.labelled(term.label)
+        if len(namesakes) == 1 and not (term.definition and namesakes[0].definition):
+            return list(namesakes)
+        definition = same_name(term.definition).rstrip(".")
+        return [each for each in namesakes if definition and same_name(each.definition).rstrip(".") == definition]
+
     def defined_as(self, definition: str) -> Term | None:
         """A live term with exactly this definition."""
         return self._definitions.get(definition)

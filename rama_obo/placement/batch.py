@@ -40,7 +40,10 @@ class Batch:
         rankings = dict(zip((query.id for query in new), rank(new), strict=True)) if new else {}
         for fold in folds(list(old), self.ontology):
             rankings.update(zip(fold, rank([old[term_id] for term_id in fold] + new), strict=False))
-        return [self._with_stand_ins(rankings[row.key]) for row in self.rows]
+        return [
+            self._without_twins(self._with_stand_ins(rankings[row.key]), row, given)
+            for row, given in zip(self.rows, self.given, strict=True)
+        ]
 
     def _given(self, term: NewTerm) -> Given:
         found = {text: self.names.given(text) for text in term.parents}
@@ -73,3 +76,14 @@ class Batch:
             if (parent_id := self.stand_in(position.parent_id)) and position.child_id not in self._stand_ins:
                 positions.setdefault((parent_id, position.child_id), position._replace(parent_id=parent_id))
         return ranking._replace(parents=tuple(parents.values()), positions=tuple(positions.values()))
+
+    def _without_twins(self, ranking: Ranking, row: Row, given: Given) -> Ranking:
+        """A term is neither its own parent nor its own child. A twin that was given as a parent is meant as another."""
+        if not row.same_as:
+            return ranking
+        twins = {twin.id for twin in self.names.finder.twins(row.term)}.difference(given.parents)
+        return ranking._replace(
+            parents=tuple(each for each in ranking.parents if each.id not in twins),
+            children=tuple(each for each in ranking.children if twins.isdisjoint((each.id, each.parent_id))),
+            positions=tuple(each for each in ranking.positions if twins.isdisjoint((each.parent_id, each.child_id))),
+        )

@@ -65,7 +65,29 @@ def test_a_duplicate_parent_stands_for_the_existing_term(scripted, ids):
     assert [(c.parent_id, c.confidence) for c in result[0].candidates] == [(ids["cheese"], 0.9), (ids["food"], 0.1)]
     assert [position.parent_id for position in result[0].positions] == [ids["cheese"], ids["food"]]
     assert result[0].accepted == result[2].accepted == (ids["cheese"],)
-    assert (result[1].status, result[1].candidates[0].parent_id) == ("duplicate", ids["cheese"])
+    assert result[1].status == "duplicate"
+
+
+@pytest.mark.parametrize(
+    ("term", "parents"),
+    [
+        (NewTerm("Lake"), ["EX:2", "EX:1"]),
+        (NewTerm("lake", "still  water"), ["EX:2", "EX:1"]),
+        (NewTerm("pond", "Small water."), ["EX:1", "EX:3"]),
+        (NewTerm("lake", "A red pigment."), ["EX:2", "EX:1", "EX:3"]),
+        (NewTerm("lake", parents=("EX:3",)), ["EX:2", "EX:1", "EX:3"]),
+        (NewTerm("bank"), ["EX:4", "EX:5"]),
+        (NewTerm("bank", "A shore."), ["EX:5"]),
+    ],
+)
+def test_a_duplicate_ranks_a_homonym_but_not_its_twin(scripted, term, parents):
+    texts = [("water", ""), ("pond", ""), ("lake", "Still water."), ("bank", "A shore."), ("bank", "A slope.")]
+    ontology = Ontology(Term(f"EX:{number}", *text) for number, text in enumerate(texts, 1))
+    scores = {"EX:4": 0.9, "EX:5": 0.1} if term.label == "bank" else {"EX:2": 0.9, "EX:1": 0.5, "EX:3": 0.1}
+    (entry,) = scripted({term.label: scores}, ontology=ontology).suggest([term], positions=5)
+    assert entry.status == "duplicate"
+    assert [(each.rank, each.parent_id) for each in entry.candidates] == list(enumerate(parents, 1))
+    assert [position.parent_id for position in entry.positions] == parents
 
 
 @pytest.mark.parametrize("label", ["eggplant", "spider pan", "croisant"])
