@@ -65,6 +65,7 @@ def labels(content):
         "\ufeff" + saved(TABLE).rstrip(),
         saved(TABLE).replace("\r\n", "\r"),
         *(("\ufeff" + saved(TABLE, "\t")).encode(order) for order in ("utf-16-le", "utf-16-be")),
+        f"```csv\n{saved(TABLE)}```\n",
         "sep=|\r\n" + saved(TABLE, "|"),
         saved([[], ["", "", ""], TABLE[0], [], TABLE[1], [" ", "", ""], TABLE[2]]),
         saved([["", *row, "", ""] for row in TABLE]),

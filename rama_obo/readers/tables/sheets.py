@@ -18,6 +18,7 @@ from rama_obo.readers.tables.workbook import read_workbook
 File = str | os.PathLike[str] | IO[Any]
 
 DECLARED_DELIMITER = re.compile(r'"?sep=([^\w"\n ])"?[,;\t]*(?=\n)', re.IGNORECASE)
+CODE_FENCE = re.compile(r"(\n*)```\w* *(\n.*\n)```\s*", re.DOTALL)  # around a table copied from a thread or a chat
 OTHER_FORMAT = re.compile(
     r"""\s*(format-version:|\[Term\]|(Prefix|Ontology)(\(|: .*<)|@prefix\s|<(\?xml|!doctype|html|rdf:)"""
     r"""|(\[\s*)?[{\[]\s*"|%PDF|\{\\rtf|version https://git-lfs)""",
@@ -76,6 +77,8 @@ def _best_sheet(sheets: dict[str, list[Row]], name: str) -> list[Row]:
 def _text_rows(text: str, name: str) -> list[Row]:
     if text[:8].count("\0") > 2:
         raise RamaError(f"{name}: {NOT_UNICODE}")
+    if fenced := CODE_FENCE.fullmatch(text):
+        text = fenced[1] + fenced[2]
     if OTHER_FORMAT.match(text):
         start = text.strip()[:30]
         raise RamaError(f"{name}: expected a table (TSV, CSV or XLSX) or a list of labels, but it begins {start!r}")
