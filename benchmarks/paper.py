@@ -10,6 +10,7 @@ import argparse
 import json
 import statistics
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 from benchmarks.common import BENCH, RAMA_OBO, print_table, protocol, run, score
@@ -44,7 +45,7 @@ def trial(name, options, seed, arguments):
 
 
 def mean(trials, key):
-    values = [trial.result()[key] for trial in trials]
+    values = [figures[key] for figures in trials]
     return f"{statistics.mean(values):.1f}" + (f" ± {statistics.stdev(values):.1f}" if len(values) > 1 else "")
 
 
@@ -52,38 +53,49 @@ def accuracy(trials):
     return f"{mean(trials, 'hit1')} / {mean(trials, 'scaled_mrr')}"
 
 
+def compare_variants(arguments):
+    variants = STUDIES[arguments.study]
+    with ThreadPoolExecutor(arguments.jobs) as pool:
+        started = {
+            (title, name, seed): pool.submit(trial, name, variants[title], seed, arguments)
+            for seed, name, title in product(range(arguments.seeds), arguments.sets, variants)
+        }
+
+    def cell(title, name):
+        return accuracy([started[title, name, seed].result() for seed in range(arguments.seeds)])
+
+    rows = [[title, *(cell(title, name) for name in arguments.sets)] for title in variants]
+    print_table(["hit1 / scaled_mrr", *arguments.sets], rows)
+
+
+def time_full_model(arguments):
+    """One run at a time, so that the times are its own."""
+    trials = {name: [trial(name, [], 0, arguments)] for name in arguments.large}
+    rows = [[name, accuracy(own), mean(own, "training"), mean(own, "ranking")] for name, own in trials.items()]
+    print_table(["Full model", "hit1 / scaled_mrr", "Training, s", "Ranking every position, s"], rows)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("study", choices=STUDIES)
     parser.add_argument("--sets", nargs="*", default=["semeval-env", "semeval-sci"], help="for every variant")
     parser.add_argument(
-        "--large", nargs="*", default=["doid", "aro", "envo", "semeval-food"], help="for the table's full model, once"
+        "--large", nargs="*", default=["semeval-food", "envo", "aro", "doid"], help="for the table's full model, once"
     )
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--epochs", type=int, default=PRESETS["paper"].epochs)
     parser.add_argument("--encoder", default=PRESETS["paper"].encoder)
     parser.add_argument("--part", choices=["test", "val"], default="test")
-    parser.add_argument("--jobs", type=int, default=1, help="runs at once; one alone leaves a large GPU mostly idle")
+    parser.add_argument(
+        "--jobs", type=int, default=1, help="variants at once; one alone leaves a large GPU mostly idle"
+    )
     parser.add_argument("--work", type=Path, default=Path("build/paper"))
     arguments = parser.parse_args()
     arguments.work /= arguments.part
-    with ThreadPoolExecutor(arguments.jobs) as pool:
-
-        def start(name, options, seeds):
-            return [pool.submit(trial, name, options, seed, arguments) for seed in range(seeds)]
-
-        large = {name: start(name, [], 1) for name in arguments.large if arguments.study == "table"}
-        variants = {
-            title: [start(name, options, arguments.seeds) for name in arguments.sets]
-            for title, options in STUDIES[arguments.study].items()
-        }
-    print_table(
-        ["hit1 / scaled_mrr", *arguments.sets], [[title, *map(accuracy, row)] for title, row in variants.items()]
-    )
-    print_table(
-        ["Full model", "hit1 / scaled_mrr", "Training, s", "Ranking every position, s"],
-        [[name, accuracy(own), mean(own, "training"), mean(own, "ranking")] for name, own in large.items()],
-    )
+    if arguments.sets:
+        compare_variants(arguments)
+    if arguments.large and arguments.study == "table":
+        time_full_model(arguments)
 
 
 if __name__ == "__main__":

@@ -25,8 +25,12 @@ class Candidates(NamedTuple):
     texts: Tensor  # [Q, K]
     siblings: Tensor  # [Q, K, 2], the candidate's children most and least like the query
 
-    def take(self, rows: Tensor, device: torch.device | None = None) -> "Candidates":
-        return Candidates(*(column.index_select(0, rows.to(column.device)).to(device) for column in self))
+    def take(self, rows: Tensor) -> "Candidates":
+        rows = rows.to(self.nodes.device)
+        return Candidates(*(column.index_select(0, rows) for column in self))
+
+    def to(self, device: torch.device) -> "Candidates":
+        return Candidates(*(column.to(device) for column in self))
 
     def evidence(self) -> Tensor:
         """[Q, K, features]"""

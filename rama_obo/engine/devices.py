@@ -3,8 +3,11 @@
 import contextlib
 
 import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from rama_obo.errors import RamaError
+
+FEWEST_TEXTS_FOR_A_GPU = 4000  # about 1,500 terms; with fewer, a GPU would mostly wait for its next step
 
 
 def choose_device(name: str | None = None) -> torch.device:
@@ -17,9 +20,9 @@ def choose_device(name: str | None = None) -> torch.device:
         raise RamaError(f"device '{name}' cannot be used here; try cpu, cuda or mps") from error
 
 
-def evidence_device(device: torch.device) -> torch.device:
+def evidence_device(device: torch.device, texts: int) -> torch.device:
     """Where evidence is gathered for networks that run on `device`. MPS lacks some of the operations."""
-    return device if device.type == "cuda" else torch.device("cpu")
+    return device if device.type == "cuda" and texts >= FEWEST_TEXTS_FOR_A_GPU else torch.device("cpu")
 
 
 def working_on(device: torch.device) -> contextlib.AbstractContextManager[object]:
@@ -43,6 +46,11 @@ def compact(vectors: torch.Tensor) -> torch.Tensor:
 
 def mixed_precision(device: torch.device, *, wanted: bool) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=wanted and fast_dtype(device) == torch.bfloat16)
+
+
+def shape_free_attention() -> contextlib.AbstractContextManager[object]:
+    """Leave out cuDNN's attention, which spends a tenth of a second planning each new shape. Ours seldom repeat."""
+    return sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH])
 
 
 def batch_scale(device: torch.device) -> int:

@@ -16,7 +16,7 @@ from torch.nn import functional
 
 from rama_obo import progress
 from rama_obo.engine.bert import FrozenBert, is_plain_bert
-from rama_obo.engine.devices import batch_scale, choose_device, fast_dtype
+from rama_obo.engine.devices import batch_scale, choose_device, fast_dtype, shape_free_attention
 from rama_obo.errors import RamaError
 
 Text = tuple[str, str]  # a label, and a definition that may be empty
@@ -93,7 +93,7 @@ class Encoder:
             alike = int((lengths[start:] * 3 >= longest * 2).sum())
             rows = order[start : start + min(alike, TOKENS_A_BATCH * batch_scale(self.device) // longest)]
             ids, segments, parts = (tensor[rows, :longest].to(self.device) for tensor in tokens)
-            with torch.no_grad():
+            with torch.no_grad(), shape_free_attention():
                 states = self._frozen(ids, segments, parts != PADDING).float()
             yield rows, states, parts
             start += len(rows)

@@ -75,7 +75,7 @@ def encode(encoder: Encoder, texts: Iterable[Text], state_width: int, beside: En
     """
     wanted = {content_key("\0".join(text)): text for text in dict.fromkeys(texts)}
     shards = _shards(encoder, dict(wanted), state_width, cached=beside is None)
-    return Encodings(wanted, shards, evidence_device(encoder.device), beside)
+    return Encodings(wanted, shards, beside.device if beside else evidence_device(encoder.device, len(wanted)), beside)
 
 
 def _shards(encoder: Encoder, missing: dict[int, Text], state_width: int, cached: bool) -> Iterator[Shard]:

@@ -35,8 +35,11 @@ class Lessons(NamedTuple):
     term: Tensor  # [Q]
     held_out: Tensor  # [Q]; a term that is held out for validation is never a query in training
 
-    def take(self, rows: Tensor, device: torch.device | None = None) -> "Lessons":
-        return Lessons(self.candidates.take(rows, device), *(column[rows].to(device) for column in self[1:]))
+    def take(self, rows: Tensor) -> "Lessons":
+        return Lessons(self.candidates.take(rows), *(column[rows] for column in self[1:]))
+
+    def to(self, device: torch.device) -> "Lessons":
+        return Lessons(self.candidates.to(device), *(column.to(device) for column in self[1:]))
 
     def right_positions(self) -> Tensor:
         """[Q, K, 1 + reach]"""

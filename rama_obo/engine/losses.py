@@ -27,7 +27,7 @@ def sample_positions(lessons: Lessons, negatives: int) -> Tensor:
     """One right position and `negatives` wrong ones for each query, as a mask [Q, K, 1 + reach]."""
     right = lessons.right_positions().flatten(1)
     wrong = lessons.candidates.valid_positions().flatten(1) & ~right
-    draws = torch.rand(right.shape).to(right.device) + 1
+    draws = torch.rand(right.shape, device=right.device) + 1
     chosen = torch.zeros_like(right)
     for pool, count in ((right, 1), (wrong, negatives)):
         drawn = (draws * pool).topk(min(count, pool.shape[1])).indices
@@ -36,7 +36,7 @@ def sample_positions(lessons: Lessons, negatives: int) -> Tensor:
 
 
 def paper_loss(fits: Tensor, chosen: Tensor, lessons: Lessons) -> Tensor:
-    return _binary(fits[chosen], lessons.right_positions()[chosen]).mean()
+    return (_binary(fits, lessons.right_positions()) * chosen).sum() / chosen.sum()
 
 
 def _binary(logits: Tensor, right: Tensor) -> Tensor:

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from rama_obo.engine.calibration import Calibration
 from rama_obo.engine.candidates import Candidates
-from rama_obo.engine.devices import batch_scale, mixed_precision
+from rama_obo.engine.devices import batch_scale, mixed_precision, shape_free_attention
 from rama_obo.engine.rama import Positions, Rama, Reader
 from rama_obo.engine.settings import Settings
 from rama_obo.engine.weigher import IMPOSSIBLE, Logits, Weigher
@@ -87,7 +87,7 @@ class Model(nn.Module):
         mixed = self.settings.tune_encoder and (self.rama.training or self.device.type == "cuda")
         for start in range(0, len(query), size):
             part = slice(start, start + size)
-            with mixed_precision(self.device, wanted=mixed):
+            with mixed_precision(self.device, wanted=mixed), shape_free_attention():
                 fit, weight = self.rama(
                     read,
                     Positions(*(column[part] for column in positions)),
@@ -95,9 +95,12 @@ class Model(nn.Module):
                 )
             fits.append(fit)
             weights.append(functional.pad(weight.float(), (0, self.settings.definition_tokens - weight.shape[1])))
-        attention = torch.zeros(*chosen.shape[:2], self.settings.definition_tokens, device=self.device)
-        attention[chosen[..., 0]] = torch.cat(weights)[is_leaf]
-        return torch.zeros(chosen.shape, device=self.device).masked_scatter(chosen, torch.cat(fits)), attention
+        # The attention of positions with a child goes to a spare slot. A mask would make a GPU wait.
+        queries, slots, _ = chosen.shape
+        attention = torch.zeros(queries, slots + 1, self.settings.definition_tokens, device=self.device)
+        attention[query, slot.where(is_leaf, slots)] = torch.cat(weights)
+        table = torch.zeros(chosen.shape, device=self.device)
+        return table.index_put_((query, slot, way), torch.cat(fits)), attention[:, :slots]
 
     def _shortlist(self, candidates: Candidates, logits: Logits) -> Tensor:
         """The best parents as parents of a leaf, and the few likely positions under them that have a child."""

@@ -26,6 +26,7 @@ class Positions(NamedTuple):
 class Concepts(NamedTuple):
     parts: dict[str, Span]  # "t" for the label and "d" for the definition
     codes: Tensor  # [texts, codes, width]
+    asked: Tensor  # the texts that are queries, ascending
 
 
 class Rama(nn.Module):
@@ -57,7 +58,7 @@ class Rama(nn.Module):
         """The fit of each position [M], and the weight of each token of its query, given its parent [M, tokens]."""
         texts, numbers = torch.cat([torch.stack(positions[:3]), positions.siblings.T]).unique(return_inverse=True)
         query, parent, child, *siblings = numbers
-        concepts = self.concepts(*read(texts))
+        concepts = self._concepts(*read(texts), query.unique())
         as_child, parent_maxima, weights = self._relate(concepts, "p", query, parent)
         as_parent, child_maxima, _ = self._relate(concepts, "c", query, child)
         as_sibling, sibling_maxima, _ = self._relate(concepts, "s", query.repeat(2), torch.cat(siblings))
@@ -67,7 +68,7 @@ class Rama(nn.Module):
         with mixed_precision(self.cls.device, wanted=False):  # scores need more digits than bfloat16 has
             return self.score(torch.cat(inputs, 1).to(self.cls))[:, 0], weights
 
-    def concepts(self, states: Tensor, parts: Tensor) -> Concepts:
+    def _concepts(self, states: Tensor, parts: Tensor, asked: Tensor) -> Concepts:
         """Where a text has no definition its label stands in, and where it has no label, its special tokens."""
         parts = parts.to(self.cls.device)
         projected = self.narrow[0](states.to(self.cls))
@@ -78,7 +79,7 @@ class Rama(nn.Module):
             "t": _cut(whole.states, label, self.settings.label_tokens),
             "d": _cut(whole.states, definition, self.settings.definition_tokens),
         }
-        return Concepts(spans, self.code_attention(whole))
+        return Concepts(spans, self.code_attention(whole), asked)
 
     def _relate(self, concepts: Concepts, role: str, query: Tensor, anchor: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """For pairs [M]: the relation [M, width], the maxima, and token weights. Each distinct pair is done once."""
@@ -102,8 +103,9 @@ class Rama(nn.Module):
         name, transposed = self._matrix_of(interaction)
         matrix = (self.matrices[name].T if transposed else self.matrices[name]) / self.settings.width
         ours, theirs = concepts.parts[interaction[1]], concepts.parts[interaction[4]]
-        distinct, inverse = query.unique(return_inverse=True)
-        keys = (ours.states.index_select(0, distinct) @ matrix).index_select(0, inverse)
+        keys = (ours.states.index_select(0, concepts.asked) @ matrix).index_select(
+            0, torch.searchsorted(concepts.asked, query)
+        )
         return mutual_attention(ours.take(query), theirs.take(anchor), keys, with_maxima=self.settings.evidence)
 
     def _of(self, role: str) -> list[str]:

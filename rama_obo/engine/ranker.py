@@ -8,7 +8,6 @@ import torch
 from rama_obo import progress
 from rama_obo.engine import novelty
 from rama_obo.engine.calibration import kind_of
-from rama_obo.engine.candidates import Candidates
 from rama_obo.engine.catalog import Catalog
 from rama_obo.engine.devices import working_on
 from rama_obo.engine.encoder import Encoder
@@ -91,7 +90,7 @@ class Ranker:
 
         rankings: list[Ranking] = []
         for chunk, found in progress.track(evidence.candidates(given), "Ranking", len(evidence)):
-            found = Candidates(*(column.to(self.model.device) for column in found))
+            found = found.to(self.model.device)
             feature = partial(evidence.feature, found)
             verdict = self.model(encodings.states, found, everything=everything)
             thresholds = calibration.confident_from[kinds[chunk], None].expand_as(found.prior)

@@ -50,13 +50,13 @@ class Scored:
             slots = [slot for slot in slots if slot and real[slot]]
             slots = slots[:top] + [slot for slot in slots[top:] if nodes[slot] in given[at]]
             text = wordings[at].to_encode()[0]
-            spans = encoder.spans(text)
+            words = reasons.words_of_tokens(text[1] or text[0], encoder.spans(text))
             yield tuple(
                 RankedParent(
                     self.id_of(nodes[slot]),
                     round(chance[slot], 4),
                     reasons.reasons(evidence[at, slot].tolist(), texts[nearest[slot]][0]),
-                    reasons.attended_spans(text[1] or text[0], spans, attention[at, slot].tolist()),
+                    reasons.attended_spans(words, attention[at, slot].tolist()),
                 )
                 for slot in slots
             )

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+Span = tuple[int, int]  # of characters
+
 # The features that are put into words, in the order in which `reasons` takes them.
 FEATURES = (
     "names in definition: is genus",
@@ -35,20 +37,20 @@ def reasons(values: Sequence[float], nearest_child: str) -> tuple[str, ...]:
     return tuple(found)
 
 
-def attended_spans(
-    text: str, spans: Sequence[tuple[int, int]], weights: Sequence[float]
-) -> tuple[tuple[int, int, float], ...]:
-    """The words that weigh more than the average token, each with its weight on a scale up to 1."""
+def words_of_tokens(text: str, tokens: Sequence[Span]) -> list[Span | None]:
+    """The word in which each token starts, if any."""
+    words = re.finditer(r"\w+", text[: tokens[-1][1] if tokens else 0])
+    word_at = {place: word.span() for word in words for place in range(*word.span())}
+    return [word_at.get(start) for start, _ in tokens]
+
+
+def attended_spans(words: Sequence[Span | None], weights: Sequence[float]) -> tuple[tuple[int, int, float], ...]:
+    """The words with a token that weighs more than the average one, each with its weight on a scale up to 1."""
     weights = [weight for weight in weights if weight > 0]
-    if not spans or not weights or (top := max(weights) - (average := 1 / len(weights))) < 1e-6:
+    if not weights or (top := max(weights) - (average := 1 / len(weights))) < 1e-6:
         return ()
-    heavy = [
-        (start, (weight - average) / top)
-        for (start, _), weight in zip(spans, weights, strict=False)
-        if weight > average
-    ]
-    found = []
-    for word in re.finditer(r"\w+", text[: spans[-1][1]]):
-        if inside := [weight for start, weight in heavy if word.start() <= start < word.end()]:
-            found.append((word.start(), word.end(), round(max(inside), 2)))
-    return tuple(found)
+    heavy: dict[Span, float] = {}
+    for word, weight in zip(words, weights, strict=False):
+        if word and weight > heavy.get(word, average):
+            heavy[word] = weight
+    return tuple((*word, round((weight - average) / top, 2)) for word, weight in heavy.items())

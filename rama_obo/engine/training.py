@@ -20,7 +20,7 @@ from rama_obo.engine.weigher import Weigher
 
 RAMA_SHARE = 0.6  # of the lessons in each of RAMA's epochs, where evidence has settled the easy ones
 MOST_VALIDATION = 400  # lessons, where RAMA reads them without a shortlist
-FEWEST_STEPS = 100  # of an epoch, to which a GPU's larger batches may bring it down
+FEWEST_STEPS = 50  # of an epoch, to which a GPU's larger batches may bring it down
 LENGTH_GROUPS = 4  # at most, in which a tuned encoder reads a batch, so that little of its work is padding
 
 
@@ -29,7 +29,7 @@ def train_model(
 ) -> tuple[Model, dict[str, Tensor]]:
     """The model, and the encoder's new weights if it was tuned. Checkpoints are files that begin with `checkpoints`."""
     with torch.random.fork_rng([encoder.device] if encoder.device.type == "cuda" else []), torch.enable_grad():
-        return _Trainer(lessons, encodings, encoder, settings, checkpoints).run()
+        return _Trainer(lessons.to(encoder.device), encodings, encoder, settings, checkpoints).run()
 
 
 class _Trainer:
@@ -59,12 +59,12 @@ class _Trainer:
 
     def _train_weigher(self, weigher: Weigher) -> None:
         def loss(rows: Tensor) -> Tensor:
-            lessons = self.lessons.take(rows, self.device)
+            lessons = self.lessons.take(rows)
             logits, first_guess, _ = weigher(lessons.candidates)
             return placement_loss(logits, lessons) + 0.3 * ranking_loss(first_guess, lessons.parents).mean()
 
         if not self.settings.pretrained:
-            sample = self.lessons.candidates.take(self.training[:: len(self.training) // 2000 + 1], self.device)
+            sample = self.lessons.candidates.take(self.training[:: len(self.training) // 2000 + 1])
             weigher.standardize(sample.evidence()[sample.real])
         size = len(self.training)
         epochs, rate = self.settings.evidence_epochs, self.settings.evidence_learning_rate
@@ -75,7 +75,7 @@ class _Trainer:
         settings = self.settings
 
         def loss(rows: Tensor) -> Tensor:
-            lessons = self.lessons.take(rows, self.device)
+            lessons = self.lessons.take(rows)
             if settings.evidence:
                 return placement_loss(self.model(self.read, lessons.candidates).logits, lessons)
             chosen = sample_positions(lessons, settings.negatives)
@@ -93,9 +93,7 @@ class _Trainer:
     @torch.no_grad()
     def _doubts(self, weigher: Weigher) -> Tensor:
         """How unsure the evidence leaves each training query."""
-        logits = (
-            weigher(self.lessons.candidates.take(rows, self.device))[0].parent for rows in self.training.split(256)
-        )
+        logits = (weigher(self.lessons.candidates.take(rows))[0].parent for rows in self.training.split(256))
         return 1.02 - torch.cat([parent.amax(1) for parent in logits]).sigmoid().cpu()
 
     def _drawing(self, weights: Tensor, size: int) -> Callable[[], Tensor]:
@@ -107,7 +105,7 @@ class _Trainer:
 
     @torch.no_grad()
     def _calibrate(self) -> None:
-        lessons: Lessons = self.lessons.take(self.validation, self.device)
+        lessons = self.lessons.take(self.validation)
         batches = torch.arange(len(lessons.term)).split(64)
         logits = torch.cat([self.model(self.read, lessons.candidates.take(rows)).logits.parent for rows in batches])
         self.model.calibration.fit(logits, lessons.parents, lessons.kind, len(lessons.term.unique()))

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 import rama_obo
 from rama_obo import NewTerm, Ontology, RamaError, Term
 from rama_obo.cli import main
-from rama_obo.engine import load_ranker, optimization
+from rama_obo.engine import devices, load_ranker, optimization
 from rama_obo.engine.encoder import Encoder
 from rama_obo.engine.lessons import prepare
 from rama_obo.engine.losses import sample_positions
@@ -163,10 +163,13 @@ def test_the_command_takes_interactions_and_refuses_unknown_ones(kitchen_path, q
 
 
 @pytest.mark.parametrize("preset", [{}, SMALL_PAPER | {"epochs": 2}], ids=["default", "paper"])
-@pytest.mark.parametrize("device", ["cuda", "mps"])
-def test_a_model_trained_on_a_gpu_scores_alike_there_and_on_the_cpu(kitchen, tmp_path, device, preset):
+@pytest.mark.parametrize(("device", "fewest_texts"), [("cuda", 0), ("cuda", 10_000), ("mps", 0)])
+def test_a_model_trained_on_a_gpu_scores_alike_there_and_on_the_cpu(
+    kitchen, tmp_path, monkeypatch, device, fewest_texts, preset
+):
     if not getattr(torch, device).is_available():
         pytest.skip(f"needs a {device} device")
+    monkeypatch.setattr(devices, "FEWEST_TEXTS_FOR_A_GPU", fewest_texts)
     rama_obo.train(kitchen, tmp_path, device=device, encoder=PRESETS["default"].encoder, **preset)
     there, here = (
         {p.id: p.confidence for p in load_ranker(kitchen, model=tmp_path, device=name).rank(TERMS, top=500)[0].parents}
