@@ -19,7 +19,7 @@ from rama_obo.readers import load_ontology
 from rama_obo.readers.tables import read_rows
 from rama_obo.readers.tables.cells import parent_name
 from rama_obo.results import Result, Suggestion
-from rama_obo.writers.review import SEPARATOR, cell
+from rama_obo.writers.review import SEPARATOR, cell, typed
 
 REQUIRED = ("id", "parent_id", "accept")
 YES = {"yes", "y", "true", "1", "x", "ok", "accept", "accepted", "✓", "✔"}
@@ -68,7 +68,7 @@ def _lines(path: str | os.PathLike[str]) -> Iterator[Line]:
         raise RamaError(f"{path}:{header.number}: there are two columns {repeated[0]!r}")
     places = {name: names.index(name) for name in Line._fields[1:] if name in names}
     for row in rows:
-        cells = {name: re.sub(r"^'(?=[=+@-])", "", row.cell(place)) for name, place in places.items()}
+        cells = {name: typed(row.cell(place)) for name, place in places.items()}
         if cells["id"] != header.cell(places["id"]):  # the header again, where two files were joined
             yield Line(f"{path}:{row.number}", **cells)
 

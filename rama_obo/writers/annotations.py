@@ -58,6 +58,10 @@ def column_groups(cells: Sequence[Cell]) -> list[list[Cell]]:
     return groups
 
 
+def _is_statement(cell: Cell) -> bool:
+    return bool(cell.value) and cell.template not in _NO_STATEMENT
+
+
 class CellReader:
     """Reads annotation columns. Class expressions need ROBOT and the ontology's relations, and are left out."""
 
@@ -68,17 +72,17 @@ class CellReader:
 
     def statements(self, term: NewTerm) -> list[Statement]:
         found = [
-            Statement(annotation, self.annotations(others))
+            Statement(annotation, self.annotations(others) if others else ())
             for first, *others in column_groups(cells_of(term))
-            for annotation in self.annotations([first])
+            if _is_statement(first)
+            for annotation in self._read(first)
         ]
         if all(statement.annotation.property != LABEL for statement in found):
             found.insert(0, Statement(Annotation(LABEL, term.label)))
         return list(dict.fromkeys(found))
 
     def annotations(self, cells: Sequence[Cell]) -> tuple[Annotation, ...]:
-        filled = (cell for cell in cells if cell.value and cell.template not in _NO_STATEMENT)
-        return tuple(annotation for cell in filled for annotation in self._read(cell))
+        return tuple([annotation for cell in cells if _is_statement(cell) for annotation in self._read(cell)])
 
     def _read(self, cell: Cell) -> Iterator[Annotation]:
         template, _, separator = cell.template.partition(" SPLIT=")

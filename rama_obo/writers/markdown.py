@@ -5,8 +5,7 @@ import re
 from rama_obo.results import Result, Suggestion
 
 ALTERNATIVES = 2
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]")
-_LIVE = re.compile(r"[@#](?=\w)")  # GitHub would notify a person, or link an issue
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]|(?P<live>[@#](?=\w))")  # GitHub would notify a person, or link an issue
 
 
 def render(result: Result) -> str:
@@ -38,4 +37,4 @@ def _cells(result: Result, entry: Suggestion) -> list[str]:
 
 
 def _text(text: str) -> str:
-    return _LIVE.sub(r"\g<0>&#8203;", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
+    return _MARKUP.sub(lambda mark: f"{mark[0]}&#8203;" if mark["live"] else f"\\{mark[0]}", " ".join(text.split()))

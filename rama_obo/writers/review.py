@@ -9,6 +9,7 @@ from rama_obo.results import Candidate, Result, Suggestion
 
 YES = "yes"
 SEPARATOR = "|"
+_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Row(NamedTuple):
@@ -66,7 +67,12 @@ def cell(value: str | float | None, digits: str = ".3f") -> str:
     if not isinstance(value, str):
         return "" if value is None else format(value, "d" if isinstance(value, int) else digits)
     text = " ".join(value.split())
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
+
+
+def typed(text: str) -> str:
+    """A cell's text without the apostrophe that `cell` put before it."""
+    return text[1:] if text[:1] == "'" and text.startswith(_FORMULA_STARTS, 1) else text
 
 
 def _proposed_children(candidate: Candidate | None) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ import re
 from rama_obo.identifiers import to_id
 
 IDENTIFIER = r"<?(?:https?://[^\s,>]+|[A-Za-z][\w.]*:(?=[\w.-]*\d)[\w.-]+|[A-Za-z]+_\d+)>?"
+BARE_IDENTIFIER = re.compile(IDENTIFIER)
 GLOSSED = re.compile(rf"({IDENTIFIER}) +[!(\['].*|.* [(\[]({IDENTIFIER})[)\]]")  # "EX:1 ! pond", "pond (EX:1)"
 ENTITY = rf"(?:'[^']+'|{IDENTIFIER}|[^\W_]+_\w+)"
 EXPRESSION = re.compile(
@@ -36,8 +37,9 @@ def split_values(text: str, separator: str | None) -> list[str]:
         values = text.split(separator) if separator else [text]
     elif "|" in text or "\n" in text:
         values = re.split(r"[|\n]", text)
-    elif all(re.fullmatch(IDENTIFIER, word) for word in re.findall(r"[^\s,]+", text)) and ";" not in text:
-        values = re.split(r"[\s,]+", text)
+    elif ";" not in text:
+        words = text.replace(",", " ").split()
+        values = words if all(map(BARE_IDENTIFIER.fullmatch, words)) else [text]
     else:  # a semicolon in a URL or in "t(9;22)" belongs to the text
         values = re.split(r";(?=\s|http)" if "://" in text else r";(?![^()]{0,80}\))", text)
     return [value for value in map(str.strip, values) if value and not NOTHING.fullmatch(value)]
@@ -53,6 +55,6 @@ def parent_name(text: str) -> str:
     text = one_line(text)
     if glossed := GLOSSED.fullmatch(text):
         text = glossed[1] or glossed[2]
-    if re.fullmatch(IDENTIFIER, text):
+    if BARE_IDENTIFIER.fullmatch(text):
         return to_id(text)
     return text[1:-1].replace("\\'", "'") if re.fullmatch("'.+'", text) else text

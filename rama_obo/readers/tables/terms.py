@@ -94,11 +94,12 @@ def _merge(terms: Sequence[NewTerm]) -> list[NewTerm]:
     groups: dict[object, list[NewTerm]] = {}
     for term in terms:
         groups.setdefault((term.id, term.cells), []).append(term)
-    return [
-        replace(
-            group[0],
-            parents=tuple(dict.fromkeys(parent for term in group for parent in term.parents)),
-            parent_cells=tuple(dict.fromkeys(pair for term in group for pair in term.parent_cells)),
-        )
-        for group in groups.values()
-    ]
+    return [group[0] if len(group) == 1 else _joined(group) for group in groups.values()]
+
+
+def _joined(group: Sequence[NewTerm]) -> NewTerm:
+    return replace(
+        group[0],
+        parents=tuple(dict.fromkeys(parent for term in group for parent in term.parents)),
+        parent_cells=tuple(dict.fromkeys(pair for term in group for pair in term.parent_cells)),
+    )
