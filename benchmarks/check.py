@@ -1,4 +1,4 @@
-"""Print the swap test in docs/check.md: python benchmarks/check.py [--split val] [--cache DIR] [SET ...]
+"""Print the swap test in docs/check.md: python -m benchmarks.check [--split val] [--cache DIR] [SET ...]
 
 The change is a later release's terms. Each that lies under an existing parent keeps one such parent, and for a third
 of them it is swapped for a sibling that is no ancestor of the term.
@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.common import BENCH, print_table
 from rama_obo.checker import doubts, rankings
 from rama_obo.checker.change import Change, is_live
 from rama_obo.checker.models import Models
@@ -78,10 +79,20 @@ def measure(base, terms, near, models, draws):
     return [f"{size:,.0f}" for size in sizes / draws] + [f"{a:.1f} / {b:.1f}" for a, b in 100 * hits / sizes]
 
 
+def rows(options):
+    for name in (f"{name}-val" if options.split == "val" else name for name in options.sets):
+        with tempfile.TemporaryDirectory() as empty:
+            os.environ["RAMA_OBO_CACHE"] = str(options.cache / name if options.cache else empty)
+            base = load_ontology(BENCH / name / "ontology.obo")
+            models = Models(base)
+            for variant, (defined, near) in VARIANTS.items():
+                terms = later_terms(BENCH / name, options.split, defined)
+                yield [name + variant, *measure(base, terms, near, models, options.draws)]
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=SETS, metavar="SET")
-    parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared" / "bench")
     parser.add_argument("--split", choices=["test", "val"], default="test", help="choose thresholds on val")
     parser.add_argument("--cache", type=Path, help="each set's RAMA_OBO_CACHE is CACHE/SET; by default an empty one")
     parser.add_argument("--draws", type=int, default=3)
@@ -89,17 +100,7 @@ def main():
     options = parser.parse_args()
     doubts.DOUBT = options.doubt
     warnings.simplefilter("ignore")
-    print("| Set | Swapped | Rest | Ranker alone | Verifier alone | Both |")
-    print("|---|---|---|---|---|---|")
-    for name in (f"{name}-val" if options.split == "val" else name for name in options.sets):
-        with tempfile.TemporaryDirectory() as empty:
-            os.environ["RAMA_OBO_CACHE"] = str(options.cache / name if options.cache else empty)
-            base = load_ontology(options.data / name / "ontology.obo")
-            models = Models(base)
-            for variant, (defined, near) in VARIANTS.items():
-                terms = later_terms(options.data / name, options.split, defined)
-                cells = measure(base, terms, near, models, options.draws)
-                print("|", " | ".join([name + variant, *cells]), "|", flush=True)
+    print_table(["Set", "Swapped", "Rest", "Ranker alone", "Verifier alone", "Both"], rows(options))
 
 
 if __name__ == "__main__":

@@ -1,14 +1,14 @@
-"""Print the table in docs/verify.md: python benchmarks/verifier.py [--data ../shared/pairs] [--split val]"""
+"""Print the table in docs/verify.md: python -m benchmarks.verifier [--split val]"""
 
 import argparse
-import time
 import warnings
-from pathlib import Path
 
+from benchmarks.common import BENCH, print_table
 from rama_obo.verifier import scoring
 from rama_obo.verifier.pairs import Pair, load_labelled_pairs, load_words, normal
 from rama_obo.verifier.vectors import encoder_for, read_word_vectors
 
+PAIRS = BENCH.parent / "pairs"
 # Name, folder, whether on the authors' vectors and thematic words, the paper's threshold, its F1 before and after.
 SETS = [
     ("BK", "bk", True, 0.1, "80.0 / 82.1"),
@@ -34,34 +34,27 @@ def f1(scores, threshold, truth):
     return 200 * sum(a and b for a, b in zip(said, truth, strict=True)) / (sum(said) + sum(truth))
 
 
-def timed(function, *arguments):
-    start = time.perf_counter()
-    return function(*arguments), time.perf_counter() - start
-
-
-def measure(data, folder, released, theta, split_name):
-    train, test = split(data / folder, split_name)
+def measure(folder, released, theta, split_name):
+    train, test = split(PAIRS / folder, split_name)
     examples, asked = load_labelled_pairs(train), [Pair(normal(child), normal(parent)) for child, parent, _ in test]
-    embed = read_word_vectors(data / "zh-word-vectors.txt") if released else encoder_for([*asked, *examples])
-    thematic = load_words(data / "zh-thematic-words.txt") if released else None
-    problem, encoding = timed(scoring.Problem, examples, asked, embed, thematic)
-    (after, after_time), (default, default_time) = timed(scoring.published, problem), timed(scoring.default, problem)
+    embed = read_word_vectors(PAIRS / "zh-word-vectors.txt") if released else encoder_for([*asked, *examples])
+    thematic = load_words(PAIRS / "zh-thematic-words.txt") if released else None
+    problem = scoring.Problem(examples, asked, embed, thematic)
     truth = [answer == "yes" for *_, answer in test]
-    figures = f1(scoring.initial(problem), 0, truth), f1(after, theta, truth), f1(default, 0, truth)
-    return [f"{figure:.1f}" for figure in figures], f"{encoding:.1f} / {after_time:.1f} / {default_time:.1f}"
+    methods = (scoring.initial, 0), (scoring.published, theta), (scoring.default, 0)
+    return [f"{f1(method(problem), threshold, truth):.1f}" for method, threshold in methods]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared" / "pairs")
     parser.add_argument("--split", choices=["test", "val"], default="test", help="choose settings on val")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
-    print("| Set | Vectors | Paper, before / after | Before | After | Default | Seconds: encode / after / default |")
-    print("|---|---|---|---|---|---|---|")
-    for name, folder, released, theta, paper in SETS:
-        figures, seconds = measure(options.data, folder, released, theta, options.split)
-        print("|", " | ".join([name, "authors'" if released else "encoder", paper, *figures, seconds]), "|", flush=True)
+    rows = (
+        [name, "authors'" if released else "encoder", paper, *measure(folder, released, theta, options.split)]
+        for name, folder, released, theta, paper in SETS
+    )
+    print_table(["Set", "Vectors", "Paper, before / after", "Before", "After", "Default"], rows)
 
 
 if __name__ == "__main__":

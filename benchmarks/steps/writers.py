@@ -1,0 +1,35 @@
+"""Everything after the engine: duplicates, placement, each writer, and `rama-obo patch`."""
+
+from benchmarks.common import RAMA_OBO, run
+from benchmarks.steps import generated
+from benchmarks.steps.timing import shown, side_by_side, timed
+from rama_obo import stored
+from rama_obo.writers import folder, markdown, report, review
+
+
+def table(scratch):
+    return side_by_side("After the engine, ms", generated.for_each_size(measure, scratch))
+
+
+def measure(ontology, terms, out):
+    column = {}
+
+    def step(name, *call):
+        value, column[name] = timed(*call)
+        return value
+
+    batch = step("IDs and duplicates", generated.batch, ontology, terms)
+    result = step("Placement", generated.result, batch, generated.rankings(batch))
+    sheet = step(folder.REVIEW, review.render, result)
+    kept = step(stored.NAME, stored.render, result, sheet)
+    step(folder.POSITIONS, review.render_positions, result)
+    step(folder.REPORT, report.render, result)
+    step(folder.MARKDOWN, markdown.render, result)
+    for name, render in folder.PATCHES.items():
+        step(name, render, result.patch)
+    out.mkdir()
+    (out / folder.REVIEW).write_text(sheet, "utf-8")
+    (out / stored.NAME).write_text(kept, "utf-8")
+    patch = run([*RAMA_OBO, "patch", ontology.source.path, out / folder.REVIEW])
+    column["`rama-obo patch`, whole process"] = 1000 * patch.seconds
+    return {name: shown(figure) for name, figure in column.items()}
