@@ -13,6 +13,7 @@ FAILING = {"error": {"error"}, "warning": {"error", "warning"}, "none": set()}
 
 @click.command(
     "check",
+    short_help="Find the faults in a change to an ontology.",
     epilog="""\b
 Examples:
   rama-obo check envo-edit.owl --base origin/main

@@ -10,7 +10,7 @@ from rama_obo.cli.options import engine_options
 PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wrong with a file, in one line
 
 
-@click.command("suggest")
+@click.command("suggest", short_help="Rank the parents of new terms, and write patches.")
 @click.argument("ontology")
 @click.argument("terms")
 @click.option("-o", "--output", "folder", type=PATH, metavar="DIR", default="rama-obo-out", show_default=True)

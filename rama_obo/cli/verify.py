@@ -11,6 +11,7 @@ from rama_obo.cli.output import output_file, refuse_overwriting
 
 @click.command(
     "verify",
+    short_help="Judge whether pairs of names are is-a pairs.",
     epilog="""\b
 Examples:
   rama-obo verify pairs.tsv --ontology envo.obo -o verdicts.tsv
