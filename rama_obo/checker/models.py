@@ -61,7 +61,7 @@ class Models:
         """The ranker has the vectors of the ontology's own labels already."""
         ranker = self.ranker
         numbers = {normal(term.label): number for number, term in enumerate(ranker.catalog.terms)}
-        vectors = ranker.texts.vectors["label"][[numbers.get(label, 0) for label in labels]].cpu()
+        vectors = ranker.texts.vectors["label"][[numbers.get(label, 0) for label in labels]].float().cpu()
         new = [row for row, label in enumerate(labels) if label not in numbers]
         vectors[new] = ranker.encoder.embed([labels[row] for row in new])
         return vectors

@@ -2,7 +2,6 @@
 
 from torch import Tensor
 
-from rama_obo.engine.devices import compact
 from rama_obo.engine.habits import Habits
 from rama_obo.engine.texts import Texts
 
@@ -34,8 +33,7 @@ class Profile:
 
     def __init__(self, texts: Texts, habits: Habits) -> None:
         self.texts = texts
-        self.vectors = {kind: compact(table) for kind, table in texts.vectors.items()}
-        self.vectors["family"] = habits.family_vectors(texts)
+        self.vectors = texts.vectors | {"family": habits.family_vectors(texts)}
         self.vectors |= {f"expected {kind}": habits.expected_parent(texts, kind) for kind in ("whole", "label")}
         self.inheritance = {kind: habits.inheritance(texts, kind) for kind in ("label", "words")}
         self.traits = texts.traits | habits.standing(texts)

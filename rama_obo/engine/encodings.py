@@ -11,7 +11,7 @@ import torch
 from torch import Tensor
 
 from rama_obo import cache, progress
-from rama_obo.engine.devices import evidence_device
+from rama_obo.engine.devices import compact, evidence_device
 from rama_obo.engine.encoder import DEFINITION, MAX_TOKENS, PADDING, Encoder, Text, pool
 from rama_obo.engine.ragged import concatenated, runs
 
@@ -52,7 +52,7 @@ class Encodings:
 
     def vectors(self, numbers: Tensor, *, of_definition: bool = False) -> Tensor:
         """[numbers, encoder width], for texts of its own."""
-        return self._all.vectors[self._stored[numbers - self._first], int(of_definition)].float()
+        return compact(self._all.vectors[self._stored[numbers - self._first], int(of_definition)])
 
     def states(self, numbers: Tensor) -> tuple[Tensor, Tensor]:
         """For ascending numbers: padded token states [n, tokens, width], and what each token is part of [n, tokens]."""

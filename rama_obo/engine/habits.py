@@ -9,10 +9,12 @@ from torch.nn.functional import normalize
 from rama_obo.engine.bags import BUCKETS, Bags
 from rama_obo.engine.devices import compact
 from rama_obo.engine.graph import ROOT, Graph
+from rama_obo.engine.ragged import concatenated
 from rama_obo.engine.texts import Texts
 
 RIDGE = 1.0
 MAX_EDGES = 20_000
+PIECE = 4096
 
 
 class Habits:
@@ -25,8 +27,8 @@ class Habits:
 
         self._to_parent = {}
         for kind in ("whole", "label"):
-            vectors = texts.vectors[kind]
-            self._to_parent[kind] = _ridge(vectors[children], vectors[parents] - vectors[children] / 2, weights)
+            lower, upper = (texts.vectors[kind][ends].float() for ends in (children, parents))
+            self._to_parent[kind] = _ridge(lower, upper - lower / 2, weights)
 
         # Directions in which siblings differ say little about the family, so they are shrunk.
         whole = texts.vectors["whole"]
@@ -35,13 +37,13 @@ class Habits:
         identity = torch.eye(len(scatter))
         root = torch.linalg.cholesky(scatter + (scatter.diagonal().mean() + 1e-2) * identity)
         self._whitening = torch.linalg.solve_triangular(root, identity, upper=False).T
-        self._centre = whole[graph.visible].mean(0)
 
         seen = graph.visible.nonzero()[:, 0]
         seen = seen[:: len(seen) // MAX_EDGES + 1]
+        self._centre = whole[seen].float().mean(0)
         sizes = graph.down.lengths[seen].float()
         standing = torch.stack([sizes.clamp(max=1), sizes.log1p(), graph.depths[seen] / 10], 1)
-        self._to_standing = _ridge(texts.vectors["label"][seen], standing, torch.ones(len(seen)))
+        self._to_standing = _ridge(texts.vectors["label"][seen].float(), standing, torch.ones(len(seen)))
 
         self._inheritance = {
             kind: _inheritance(texts.sets["label"], texts.sets[kind], children, parents, weights)
@@ -58,7 +60,7 @@ class Habits:
 
     def standing(self, texts: Texts) -> dict[str, Tensor]:
         """Guesses [terms] from the label alone: whether a term has children, how many, and its depth."""
-        guesses = _apply(self._to_standing, texts.vectors["label"]).T
+        guesses = _in_pieces(lambda own: _apply(self._to_standing, own), texts.vectors["label"]).T
         return dict(zip(("looks inner", "looks large", "looks deep"), guesses, strict=True))
 
     def inheritance(self, texts: Texts, kind: str) -> tuple[Bags, Tensor]:
@@ -76,8 +78,13 @@ def _ridge(inputs: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
 
 
 def _directions(mapping: Callable[[Tensor], Tensor], vectors: Tensor) -> Tensor:
-    """Mapped to unit vectors, a piece at a time to spare memory."""
-    return torch.cat([compact(normalize(mapping(piece))) for piece in vectors.split(MAX_EDGES)])
+    return _in_pieces(lambda piece: compact(normalize(mapping(piece))), vectors)
+
+
+def _in_pieces(mapping: Callable[[Tensor], Tensor], vectors: Tensor) -> Tensor:
+    """Mapped in float32, a piece at a time to spare memory."""
+    pieces = ([mapping(piece.float())] for piece in vectors.split(PIECE))
+    return concatenated(pieces, [len(vectors)])[0]
 
 
 def _apply(linear: Tensor, inputs: Tensor) -> Tensor:

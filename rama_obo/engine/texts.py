@@ -8,7 +8,6 @@ import torch
 from torch import Tensor
 
 from rama_obo.engine.bags import Bags, trigrams
-from rama_obo.engine.devices import compact
 from rama_obo.engine.encoder import Text
 from rama_obo.engine.encodings import Encodings
 from rama_obo.engine.names import Names
@@ -68,9 +67,9 @@ class Texts:
         self.vectors = {
             "whole": encodings.vectors(whole),
             "label": encodings.vectors(label),
-            "definition": compact(encodings.vectors(whole, of_definition=True)),
-            "genus": compact(encodings.vectors(genus) * self.defined[:, None]),
-            "noun": compact(encodings.vectors(noun)),
+            "definition": encodings.vectors(whole, of_definition=True),
+            "genus": encodings.vectors(genus).mul_(self.defined[:, None]),
+            "noun": encodings.vectors(noun),
         }
 
         self.labels = Ragged.of([wording.names[0] for wording in wordings])
