@@ -10,6 +10,8 @@ from rama_obo.engine.kin import Kin
 from rama_obo.engine.ragged import Ragged
 from rama_obo.engine.retrieval import first_guesses
 
+MANY = 12  # claims. Real batches have families far larger than any in training, and more must not count for more.
+
 
 class Claims:
     def __init__(self, batch: Batch) -> None:
@@ -30,8 +32,8 @@ class Claims:
         say = (likeness["family"] * SHARPNESS / 2).softmax(0) * chances
         claimed, sure = self.parents[nodes], self._chances[nodes]
         return {
-            "claims": claimants.reduce(chances, "sum").log1p(),
-            "inner claims": claimants.reduce(chances * inner**2, "sum").log1p(),
+            "claims": claimants.reduce(chances, "sum").clamp(max=MANY).log1p(),
+            "inner claims": claimants.reduce(chances * inner**2, "sum").clamp(max=MANY).log1p(),
             "empty family below": claimants.reduce(chances.sqrt() * inner * unclaimed, "max"),
             "claims the query": (claimed == own) * sure,
             "claims what the query does": (claimed == self.parents[own]) * sure,

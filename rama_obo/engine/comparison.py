@@ -2,6 +2,7 @@
 
 from torch import Tensor
 
+from rama_obo.engine.devices import products
 from rama_obo.engine.habits import Habits
 from rama_obo.engine.texts import Texts
 
@@ -43,7 +44,7 @@ def compare(terms: Profile, queries: Profile, rows: Tensor, way: str) -> Tensor:
     """[terms, rows], for the queries in `rows`."""
     theirs, ours = terms.texts, queries.texts
     if way in _VECTOR_WAYS:
-        return (terms.vectors[_VECTOR_WAYS[way][0]] @ queries.vectors[_VECTOR_WAYS[way][1]][rows].T).float()
+        return products(terms.vectors[_VECTOR_WAYS[way][0]], queries.vectors[_VECTOR_WAYS[way][1]][rows])
     if way in _BAG_WAYS:
         return theirs.bags[_BAG_WAYS[way][0]].dot(ours.bags[_BAG_WAYS[way][1]].take(rows))
     how, _, kind = way.rpartition(" ")

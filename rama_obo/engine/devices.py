@@ -41,7 +41,15 @@ def fast_dtype(device: torch.device) -> torch.dtype:
 
 def compact(vectors: torch.Tensor) -> torch.Tensor:
     """Vectors that are only compared need few digits."""
-    return vectors.to(fast_dtype(vectors.device))
+    return vectors.bfloat16()
+
+
+def products(rows: torch.Tensor, columns: torch.Tensor) -> torch.Tensor:
+    """Of compact vectors [n, width] and [m, width], as float32 [n, m]. Rows are widened a few at a time, if need be."""
+    if fast_dtype(rows.device) == rows.dtype:
+        return (rows @ columns.T).float()
+    wide = columns.float().T
+    return torch.cat([piece.float() @ wide for piece in rows.split(512 * batch_scale(rows.device))])
 
 
 def mixed_precision(device: torch.device, *, wanted: bool) -> torch.autocast:

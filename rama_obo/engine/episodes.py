@@ -2,18 +2,21 @@
 
 import random
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle
 from typing import NamedTuple
 
 from torch import Tensor
 
 from rama_obo.engine.catalog import Catalog
+from rama_obo.engine.devices import products
 from rama_obo.engine.graph import Graph
 from rama_obo.engine.texts import Wording
 from rama_obo.ranking import HIDDEN_SHARE
 
 MAX_HIDDEN = 1000
 MAX_FAMILY = 40
+SUBFAMILY = 8
 WITH_SYNONYMS = 0.3
 
 
@@ -55,8 +58,14 @@ def episodes(catalog: Catalog, vectors: Tensor, seed: int, *, growth: bool) -> I
         (node for node in terms if catalog.terms[node].created), key=lambda node: catalog.terms[node].created
     )
     recent = recent[-3 * size :] if len(recent) >= size else []
+    batches = cycle(
+        [
+            partial(_growth, catalog, terms, recent, size, vectors, chance),
+            partial(_history, catalog, terms, size, chance),
+        ]
+    )
     for independent, bare in cycle(SCHEDULE if growth else SCHEDULE[:1]):
-        hidden = next(scattered) if independent else _growth(catalog, terms, recent, size, vectors, chance)
+        hidden = next(scattered) if independent else next(batches)()
         asked = [_as_requested(catalog.wordings[node], bare, chance) for node in hidden]
         yield episode(catalog, hidden, asked, independent)
 
@@ -90,24 +99,51 @@ def _folds(terms: list[int], size: int, chance: random.Random) -> Iterator[list[
 def _growth(
     catalog: Catalog, terms: list[int], recent: list[int], size: int, vectors: Tensor, chance: random.Random
 ) -> list[int]:
-    """Ontologies grow by single terms, by families and by topics. Recent terms lead, where the file dates them."""
+    """Ontologies grow by single terms, families, layers and topics. Recent terms lead, where the file dates them."""
     hidden: dict[int, None] = {}
     most = min(MAX_FAMILY, size // 2)
     for _ in range(size * 4):
         node = chance.choice(chance.choices([recent, catalog.own, terms], [3, 5, 2])[0] or terms)
         parent, kind = chance.choice(catalog.parents[node]), chance.random()
         if kind < 0.05:  # a topic, which leaves nothing like it behind
-            alike = (vectors @ vectors[node]).topk(chance.randint(1, most + 1)).indices.tolist()
+            alike = products(vectors, vectors[node, None])[:, 0].topk(chance.randint(1, most + 1)).indices.tolist()
             new = [other for other in alike if len(_family(catalog, other)) <= 3]
         elif kind < 0.12:  # the first children of a term, or a run of further ones
             new = [child for child in catalog.children[parent][:2000] if not catalog.children[child]]
             new = chance.sample(new, min(len(new), most // 2))
         elif kind < 0.17:  # a new term over some new children and some old
             new = [parent, *(child for child in catalog.children[parent][:most] if chance.random() < 0.6)]
+        elif kind < 0.23:
+            new = _layer(catalog, parent, chance)[:most]
         else:
-            new = _family(catalog, parent if kind < 0.25 else node)
+            new = _family(catalog, parent if kind < 0.31 else node)
             new = new if len(new) <= most else []
         hidden |= dict.fromkeys(member for member in new if catalog.terms[member].label)
+        if len(hidden) >= size:
+            break
+    return list(hidden) or terms[:1]
+
+
+def _layer(catalog: Catalog, head: int, chance: random.Random) -> list[int]:
+    """A family that gains subfamilies: `head` and some of its siblings with children, each with a few of those."""
+    siblings = [node for parent in catalog.parents[head][:1] for node in catalog.children[parent][:500]]
+    others = [node for node in siblings if catalog.children[node] and node != head]
+    layer = []
+    for node in (head, *chance.sample(others, min(len(others), SUBFAMILY))):
+        leaves = [child for child in catalog.children[node][:200] if not catalog.children[child]]
+        layer += [node, *chance.sample(leaves, min(SUBFAMILY, round(len(leaves) * chance.random())))]
+    return layer
+
+
+def _history(catalog: Catalog, terms: list[int], size: int, chance: random.Random) -> list[int]:
+    """Terms with consecutive IDs were mostly added together, so such runs are real batches. High IDs lead."""
+    own, hidden = catalog.own or terms, {}
+    for _ in range(size):
+        start = int(len(own) * chance.random() ** 0.5)
+        for node in own[start : start + chance.randint(1, size // 4 + 1)]:
+            if len(hidden) < size and len(family := _family(catalog, node)) <= MAX_FAMILY:
+                new = [node] if chance.random() < 0.3 else family
+                hidden |= dict.fromkeys(member for member in new if catalog.terms[member].label)
         if len(hidden) >= size:
             break
     return list(hidden) or terms[:1]

@@ -13,6 +13,7 @@ from rama_obo.engine.batch import Batch
 from rama_obo.engine.candidates import Candidates
 from rama_obo.engine.claims import Claims
 from rama_obo.engine.comparison import PEER_WAYS, WIDER_WAYS
+from rama_obo.engine.devices import fast_dtype
 from rama_obo.engine.graph import NOBODY, ROOT
 from rama_obo.engine.kin import Kin
 from rama_obo.engine.mentions import Mentions
@@ -114,6 +115,7 @@ class Evidence:
         cells = slots[parents.values, columns] * len(rows) + columns
         for kind in ("family", "definition"):
             vectors = torch.cat([batch.queries.vectors[kind][rows, None], batch.terms.vectors[kind][nearest]], 1)
+            vectors = vectors.to(fast_dtype(vectors.device))
             kernel = (2 * (vectors @ vectors.mT).float() - 2).exp()
             weights = torch.linalg.solve(kernel[:, 1:, 1:] + 0.5 * torch.eye(size), kernel[:, 1:, 0])
             table = torch.zeros((self._count + 1) * len(rows)).index_add_(0, cells, weights.flatten()[parents.owners])

@@ -50,6 +50,8 @@ class Settings:
         if unknown := set(self.interactions) - set(INTERACTIONS):
             raise RamaError(f"unknown interaction {min(unknown)!r}; choose from {', '.join(INTERACTIONS)}")
         object.__setattr__(self, "interactions", tuple(name for name in INTERACTIONS if name in self.interactions))
+        if self.pretrained and self.evidence_width != Settings.evidence_width:
+            raise RamaError("the starting weights do not fit this evidence_width; set pretrained=False")
         if self.epochs < 0:
             raise RamaError(f"epochs must be 0 or more, not {self.epochs}")
 

@@ -20,12 +20,12 @@ def rule_parents(ranker: Ranker, terms: Sequence[NewTerm], independent: bool) ->
 
     texts = [wording.to_encode()[0] for wording in wordings]
     encodings = encode(ranker.encoder, texts, ranker.model.settings.state_width, beside=ranker.texts.encodings)
-    known = ranker.texts.vectors["whole"]
+    known = ranker.texts.vectors["whole"].float()
     answers = []
     for term, wording, vector in zip(terms, wordings, encodings.vectors(encodings.numbers(texts)), strict=True):
         openings = (labels.get(tuple(wording.body[:length])) for length in range(len(wording.body), 0, -1))
         named = [found for found in openings if found and found != term.id][:1]
-        nearest = (known @ vector).topk(min(NEAREST, len(known))).indices.tolist()
+        nearest = (known @ vector.float()).topk(min(NEAREST, len(known))).indices.tolist()
         inherited = [catalog.terms[parent].id for node in nearest for parent in catalog.parents[node] if parent != ROOT]
         answers.append(list(dict.fromkeys(named + inherited)))
     return answers

@@ -94,6 +94,7 @@ def test_show_and_clear_touch_only_our_files(empty_cache):
 def test_two_runs_at_once_and_a_later_one_give_the_same_bytes(kitchen_path, tmp_path):
     """The later one may use no network, and must do without transformers."""
     arguments = ["suggest", kitchen_path, kitchen_path.with_name("new_terms.tsv"), "--positions", "9", "-o", "out put"]
+    arguments += ["--device", "cpu"]  # a GPU sums in no fixed order
     environment = os.environ | {"LC_ALL": "C", "OMP_NUM_THREADS": "1"}
     folders = [tmp_path / name for name in "abc"]
     for folder in folders:

@@ -1,3 +1,4 @@
+import random
 from itertools import islice
 
 import pytest
@@ -5,8 +6,10 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rama_obo.engine import devices
 from rama_obo.engine.bags import Bags
-from rama_obo.engine.episodes import episodes
+from rama_obo.engine.encodings import encode
+from rama_obo.engine.episodes import MAX_FAMILY, _history, _layer, episodes
 from rama_obo.engine.evidence import Evidence
 from rama_obo.engine.graph import ROOT, Graph
 from rama_obo.engine.habits import _inheritance
@@ -15,7 +18,7 @@ from rama_obo.engine.names import Names
 from rama_obo.engine.ragged import Ragged
 from rama_obo.engine.scene import Scene
 from rama_obo.engine.settings import Settings
-from rama_obo.engine.texts import Texts, Wording
+from rama_obo.engine.texts import Texts, Wording, texts_to_encode
 from rama_obo.engine.words import stem_of, words
 
 SEQUENCES = st.lists(st.lists(st.integers(1, 4), max_size=6), min_size=1, max_size=8)
@@ -96,6 +99,43 @@ def test_episodes_hide_families_and_definitions(ranker):
     assert {bool(wording.definition) for e in made for wording in e.wordings} == {True, False}
     for episode in made:
         assert set(episode.queries).isdisjoint(episode.graph.up.values.tolist() + episode.graph.down.values.tolist())
+
+
+def test_a_run_of_ids_is_hidden_together_and_no_larger_than_asked(ranker):
+    catalog = ranker.catalog
+    for seed in range(20):
+        hidden = _history(catalog, catalog.own, 30, random.Random(seed))
+        assert 30 <= len(hidden) <= 30 + MAX_FAMILY and ROOT not in hidden
+        assert sum(node + 1 in hidden for node in hidden) > len(hidden) / 2
+
+
+def test_a_layer_is_inner_siblings_with_some_of_their_leaves(ranker):
+    catalog = ranker.catalog
+    head = catalog.numbers["KITCHEN:0000004"]
+    layer = _layer(catalog, head, random.Random(0))
+    heads = {node for node in layer if catalog.children[node]}
+    assert head in heads and len(heads) > 1 and all(catalog.parents[head][0] in catalog.parents[n] for n in heads)
+    assert len(layer) > len(heads) and all(heads & set(catalog.parents[node]) for node in set(layer) - heads)
+
+
+def test_claims_count_no_more_in_a_family_larger_than_any_in_training(ranker):
+    def most_claims(rows):
+        wordings = [Wording.of(f"bread {number}", "A bread which is numbered.") for number in range(rows)]
+        encodings = encode(ranker.encoder, texts_to_encode(wordings), 64, ranker.texts.encodings)
+        scene = Scene(ranker.texts, Graph(ranker.catalog.parents))
+        evidence = Evidence(scene, Texts(wordings, encodings, ranker.texts), 16, 2, independent=False)
+        return evidence.feature(next(evidence.candidates())[1], "claims").max()
+
+    assert 0 < most_claims(4) < most_claims(40) == most_claims(150)
+
+
+@pytest.mark.parametrize("native", [torch.bfloat16, torch.float32])
+def test_products_of_compact_vectors_with_and_without_bfloat16_hardware(monkeypatch, native):
+    monkeypatch.setattr(devices, "fast_dtype", lambda device: native)
+    rows, columns = torch.nn.functional.normalize(torch.randn(1203, 32, generator=torch.manual_seed(0))).split(1200)
+    assert torch.allclose(
+        devices.products(devices.compact(rows), devices.compact(columns)), rows @ columns.T, atol=0.01
+    )
 
 
 def test_a_hidden_term_is_never_its_own_candidate_or_sibling(ranker):

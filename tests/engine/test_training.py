@@ -89,6 +89,12 @@ def test_a_preset_beside_a_model_is_refused_and_not_ignored(kitchen, saved):
         load_ranker(kitchen, model=saved, preset="best")
 
 
+def test_a_width_that_the_starting_weights_lack_is_refused():
+    with pytest.raises(RamaError, match="set pretrained=False"):
+        choose_settings(evidence_width=32)
+    assert choose_settings(evidence_width=32, pretrained=False).evidence_width == 32
+
+
 def test_another_programs_model_is_not_overwritten(kitchen, quick, tmp_path):
     (tmp_path / "model.json").write_text("{}")
     with pytest.raises(RamaError, match="would be overwritten"):
@@ -105,7 +111,7 @@ def test_training_removes_its_own_old_weights_and_nobody_elses(kitchen, quick, t
 
 
 def test_interrupted_training_resumes_and_ends_as_an_unbroken_run(kitchen, quick, tmp_path, monkeypatch):
-    settings, epochs = quick | SMALL_PAPER | {"epochs": 3}, []
+    settings, epochs = quick | SMALL_PAPER | {"epochs": 3, "device": "cpu"}, []
     rama_obo.train(kitchen, tmp_path / "unbroken", **settings)
     validation_loss = optimization.validation_loss
 
