@@ -17,7 +17,7 @@ GENUS_SHIFT, RIVAL_SHIFT = 1.5, -2.5
 UNFAMILIAR_SHIFT = -0.5
 UNNAMED_ROW_SHIFT = -1.5
 GENERAL_SHARE = 0.3  # new terms keep to only some of the ontology's old habits
-CONFIDENT_WITHOUT_GENUS = 0.95
+SIGN_WEIGHTS, SIGN_BIAS = (0.23, 0.29, 1.0), -0.5
 LARGE_FAMILY, EMPTY_FAMILY = 10, 0.2
 
 
@@ -32,15 +32,25 @@ def shift(feature: Feature, genus_habit: Tensor, towards_general: Tensor) -> Ten
     return by_genus + UNNAMED_ROW_SHIFT * unnamed + GENERAL_SHARE * towards_general
 
 
-def confident_from(measured: Tensor, feature: Feature, genus_habit: Tensor) -> Tensor:
-    """The `measured` thresholds [Q, K] as they hold for each candidate, should it come first."""
+def chances(measured: Tensor, logits: Tensor, feature: Feature) -> Tensor:
+    """The `measured` chances [Q, K] as they hold for real terms. The others rise with the first, and stay below it.
+
+    For real terms, a lead over the other candidates and the parent's words in the text say as much as the logit does.
+    """
+    first, odds = logits[:, 1:].argmax(1, keepdim=True) + 1, measured.logit()
+    lead = logits.gather(1, first) - logits.scatter(1, first, -math.inf).logsumexp(1, keepdim=True)
+    signs = odds.gather(1, first).clamp(-9, 9), lead.clamp(-3, 8), feature("inherited words").gather(1, first)
+    real = sum(map(torch.mul, signs, SIGN_WEIGHTS), torch.tensor(SIGN_BIAS))
+    return (odds + (real - signs[0]).relu()).minimum(real).scatter(1, first, real).sigmoid()
+
+
+def confident_from(feature: Feature) -> Tensor:
+    """The chance that each candidate [Q, K] needs to be `confident`, should it come first."""
     is_genus = feature("names in definition: is genus") > 0
-    with_genus = measured.lerp(torch.full_like(measured, LOWEST_CONFIDENT), _trust(genus_habit))
-    thresholds = with_genus.where(is_genus, measured.clamp(min=CONFIDENT_WITHOUT_GENUS))
     # The batch puts a family with no members under this parent, so its many rows may belong one level down.
     unsettled = (feature("empty family below") > EMPTY_FAMILY) & (feature("claims") > math.log1p(LARGE_FAMILY))
     unsettled &= ~is_genus | (feature("is a row") > 0)
-    return thresholds.masked_fill(unsettled | (feature("query is defined") == 0), math.inf)
+    return torch.where(unsettled | (feature("query is defined") == 0), math.inf, LOWEST_CONFIDENT)
 
 
 def _trust(genus_habit: Tensor) -> Tensor:

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 
 import torch
+from torch import Tensor
 
 from rama_obo import progress
 from rama_obo.engine import novelty
 from rama_obo.engine.calibration import kind_of
+from rama_obo.engine.candidates import Candidates
 from rama_obo.engine.catalog import Catalog
 from rama_obo.engine.devices import working_on
 from rama_obo.engine.encoder import Encoder
 from rama_obo.engine.encodings import Encodings, encode
 from rama_obo.engine.evidence import Evidence
 from rama_obo.engine.graph import ROOT, Graph
-from rama_obo.engine.model import Model
+from rama_obo.engine.model import Model, Verdict
 from rama_obo.engine.rankings import Scored
 from rama_obo.engine.scene import Scene
 from rama_obo.engine.texts import Texts, Wording, texts_to_encode
@@ -83,7 +85,7 @@ class Ranker:
         if everything or not settings.candidates:
             count = len(catalog) + len(rows)
         evidence = Evidence(scene, queries, count, settings.reach, independent=independent)
-        kinds, calibration = kind_of(queries.defined, independent).to(self.model.device), self.model.calibration
+        kinds = kind_of(queries.defined, independent).to(self.model.device)
 
         def id_of(node: int) -> str:
             return catalog.terms[node].id if node < len(catalog) else terms[node - len(catalog)].id
@@ -93,16 +95,22 @@ class Ranker:
             found = found.to(self.model.device)
             feature = partial(evidence.feature, found)
             verdict = self.model(encodings.states, found, everything=everything)
-            thresholds = calibration.confident_from[kinds[chunk], None].expand_as(found.prior)
-            if settings.evidence and not independent:
-                own = verdict.logits.parent
-                general = self.model.general(found)[0].parent if self.model.general else own
-                verdict = verdict.shifted(novelty.shift(feature, calibration.genus_habit, general - own), found)
-                thresholds = novelty.confident_from(thresholds, feature, calibration.genus_habit)
-            thresholds = thresholds[:, 1:].gather(1, verdict.logits.parent[:, 1:].argmax(1, keepdim=True))[:, 0]
+            verdict, chances, thresholds = self._judge(verdict, found, feature, kinds[chunk], independent)
             scored = Scored(found, verdict, feature, id_of)
-            chances = calibration(verdict.logits.parent, kinds[chunk])
             part, texts = slice(len(rankings), len(rankings) + len(chunk)), self.texts.encodings.texts
             parents = scored.parents(chances, top, given[part], wordings[part], self.encoder, texts)
             rankings += map(Ranking, parents, scored.children(), scored.positions(positions), thresholds.tolist())
         return rankings
+
+    def _judge(
+        self, verdict: Verdict, found: Candidates, feature: novelty.Feature, kinds: Tensor, independent: bool
+    ) -> tuple[Verdict, Tensor, Tensor]:
+        """The final verdict, each parent's chance [Q, K], and the chance [Q] from which the first is `confident`."""
+        model, own = self.model, verdict.logits.parent
+        if independent or not model.settings.evidence:
+            return verdict, model.calibration(own, kinds), model.calibration.confident_from[kinds]
+        general = model.general(found)[0].parent if model.general else own
+        verdict = verdict.shifted(novelty.shift(feature, model.calibration.genus_habit, general - own), found)
+        logits = verdict.logits.parent
+        thresholds = novelty.confident_from(feature)[:, 1:].gather(1, logits[:, 1:].argmax(1, keepdim=True))[:, 0]
+        return verdict, novelty.chances(model.calibration(logits, kinds), logits, feature), thresholds

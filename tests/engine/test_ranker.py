@@ -1,9 +1,11 @@
+import math
+
 import pytest
 import torch
 
 import rama_obo
 from rama_obo import NewTerm, Ontology, RamaWarning, Term
-from rama_obo.engine import load_ranker
+from rama_obo.engine import load_ranker, novelty
 from rama_obo.engine.calibration import Calibration
 
 pytestmark = pytest.mark.filterwarnings("ignore::rama_obo.RamaWarning")
@@ -124,3 +126,13 @@ def test_calibration_corrects_overconfidence_for_each_kind_of_query_apart():
     chances = calibration(logits, kinds)
     assert (chances - truth.sigmoid())[:, 1:].abs().mean() < 0.03
     assert not calibration.rough
+
+
+def test_a_real_terms_first_chance_grows_with_its_lead_and_stays_the_highest():
+    logits = torch.tensor([[-30.0, 4, -6, -7], [-30, 4, 3.9, -7], [-30, -9, -3, -9]])
+    chances = novelty.chances(logits.sigmoid(), logits, lambda name: torch.zeros(3, 4))
+    assert chances[0, 1] == pytest.approx(1 / (1 + math.exp(0.5 - 0.23 * 4 - 0.29 * 8)))
+    assert chances[0, 1] > 0.9 > chances[1, 1] >= chances[1, 2] > 0.5
+    assert chances[2, 2] > 0.5 > logits[2, 2].sigmoid() and chances[2, 2].logit() - chances[
+        2, 1
+    ].logit() == pytest.approx(6)
