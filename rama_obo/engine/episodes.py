@@ -137,7 +137,8 @@ def _layer(catalog: Catalog, head: int, chance: random.Random) -> list[int]:
 
 def _history(catalog: Catalog, terms: list[int], size: int, chance: random.Random) -> list[int]:
     """Terms with consecutive IDs were mostly added together, so such runs are real batches. High IDs lead."""
-    own, hidden = catalog.own or terms, {}
+    own = catalog.own or terms
+    hidden: dict[int, None] = {}
     for _ in range(size):
         start = int(len(own) * chance.random() ** 0.5)
         for node in own[start : start + chance.randint(1, size // 4 + 1)]:
