@@ -1,10 +1,12 @@
 """Where tensors live, and in what precision."""
 
 import contextlib
+from collections.abc import Callable
 
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from rama_obo.engine.ragged import concatenated
 from rama_obo.errors import RamaError
 
 FEWEST_TEXTS_FOR_A_GPU = 4000  # about 1,500 terms; with fewer, a GPU would mostly wait for its next step
@@ -44,12 +46,17 @@ def compact(vectors: torch.Tensor) -> torch.Tensor:
     return vectors.bfloat16()
 
 
+def in_pieces(mapping: Callable[[torch.Tensor], torch.Tensor], vectors: torch.Tensor, size: int = 4096) -> torch.Tensor:
+    """Compact vectors mapped in float32, `size` rows at a time to spare memory."""
+    return concatenated(([mapping(piece.float())] for piece in vectors.split(size)), [len(vectors)])[0]
+
+
 def products(rows: torch.Tensor, columns: torch.Tensor) -> torch.Tensor:
     """Of compact vectors [n, width] and [m, width], as float32 [n, m]. Rows are widened a few at a time, if need be."""
     if fast_dtype(rows.device) == rows.dtype:
         return (rows @ columns.T).float()
     wide = columns.float().T
-    return torch.cat([piece.float() @ wide for piece in rows.split(512 * batch_scale(rows.device))])
+    return in_pieces(lambda piece: piece @ wide, rows, 512 * batch_scale(rows.device))
 
 
 def mixed_precision(device: torch.device, *, wanted: bool) -> torch.autocast:

@@ -142,11 +142,11 @@ def _history(catalog: Catalog, terms: list[int], size: int, chance: random.Rando
     for _ in range(size):
         start = int(len(own) * chance.random() ** 0.5)
         for node in own[start : start + chance.randint(1, size // 4 + 1)]:
-            if len(hidden) < size and len(family := _family(catalog, node)) <= MAX_FAMILY:
+            if len(family := _family(catalog, node)) <= MAX_FAMILY:
                 new = [node] if chance.random() < 0.3 else family
                 hidden |= dict.fromkeys(member for member in new if catalog.terms[member].label)
-        if len(hidden) >= size:
-            break
+            if len(hidden) >= size:
+                return list(hidden)
     return list(hidden) or terms[:1]
 
 

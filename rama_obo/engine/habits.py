@@ -7,14 +7,12 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from rama_obo.engine.bags import BUCKETS, Bags
-from rama_obo.engine.devices import compact
+from rama_obo.engine.devices import compact, in_pieces
 from rama_obo.engine.graph import ROOT, Graph
-from rama_obo.engine.ragged import concatenated
 from rama_obo.engine.texts import Texts
 
 RIDGE = 1.0
 MAX_EDGES = 20_000
-PIECE = 4096
 
 
 class Habits:
@@ -60,7 +58,7 @@ class Habits:
 
     def standing(self, texts: Texts) -> dict[str, Tensor]:
         """Guesses [terms] from the label alone: whether a term has children, how many, and its depth."""
-        guesses = _in_pieces(lambda own: _apply(self._to_standing, own), texts.vectors["label"]).T
+        guesses = in_pieces(lambda own: _apply(self._to_standing, own), texts.vectors["label"]).T
         return dict(zip(("looks inner", "looks large", "looks deep"), guesses, strict=True))
 
     def inheritance(self, texts: Texts, kind: str) -> tuple[Bags, Tensor]:
@@ -78,13 +76,7 @@ def _ridge(inputs: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
 
 
 def _directions(mapping: Callable[[Tensor], Tensor], vectors: Tensor) -> Tensor:
-    return _in_pieces(lambda piece: compact(normalize(mapping(piece))), vectors)
-
-
-def _in_pieces(mapping: Callable[[Tensor], Tensor], vectors: Tensor) -> Tensor:
-    """Mapped in float32, a piece at a time to spare memory."""
-    pieces = ([mapping(piece.float())] for piece in vectors.split(PIECE))
-    return concatenated(pieces, [len(vectors)])[0]
+    return in_pieces(lambda piece: compact(normalize(mapping(piece))), vectors)
 
 
 def _apply(linear: Tensor, inputs: Tensor) -> Tensor:

@@ -37,20 +37,26 @@ def chances(measured: Tensor, logits: Tensor, feature: Feature) -> Tensor:
 
     For real terms, a lead over the other candidates and the parent's words in the text say as much as the logit does.
     """
-    first, odds = logits[:, 1:].argmax(1, keepdim=True) + 1, measured.logit()
+    first, odds = _first(logits), measured.logit()
     lead = logits.gather(1, first) - logits.scatter(1, first, -math.inf).logsumexp(1, keepdim=True)
     signs = odds.gather(1, first).clamp(-9, 9), lead.clamp(-3, 8), feature("inherited words").gather(1, first)
     real = sum(map(torch.mul, signs, SIGN_WEIGHTS), torch.tensor(SIGN_BIAS))
     return (odds + (real - signs[0]).relu()).minimum(real).scatter(1, first, real).sigmoid()
 
 
-def confident_from(feature: Feature) -> Tensor:
-    """The chance that each candidate [Q, K] needs to be `confident`, should it come first."""
+def confident_from(logits: Tensor, feature: Feature) -> Tensor:
+    """The chance [Q] that the first parent needs to be `confident`."""
     is_genus = feature("names in definition: is genus") > 0
     # The batch puts a family with no members under this parent, so its many rows may belong one level down.
     unsettled = (feature("empty family below") > EMPTY_FAMILY) & (feature("claims") > math.log1p(LARGE_FAMILY))
     unsettled &= ~is_genus | (feature("is a row") > 0)
-    return torch.where(unsettled | (feature("query is defined") == 0), math.inf, LOWEST_CONFIDENT)
+    never = unsettled | (feature("query is defined") == 0)
+    return torch.where(never.gather(1, _first(logits))[:, 0], math.inf, LOWEST_CONFIDENT)
+
+
+def _first(logits: Tensor) -> Tensor:
+    """The slot [Q, 1] of the best parent other than the root."""
+    return logits[:, 1:].argmax(1, keepdim=True) + 1
 
 
 def _trust(genus_habit: Tensor) -> Tensor:

@@ -112,5 +112,5 @@ class Ranker:
         general = model.general(found)[0].parent if model.general else own
         verdict = verdict.shifted(novelty.shift(feature, model.calibration.genus_habit, general - own), found)
         logits = verdict.logits.parent
-        thresholds = novelty.confident_from(feature)[:, 1:].gather(1, logits[:, 1:].argmax(1, keepdim=True))[:, 0]
-        return verdict, novelty.chances(model.calibration(logits, kinds), logits, feature), thresholds
+        chances = novelty.chances(model.calibration(logits, kinds), logits, feature)
+        return verdict, chances, novelty.confident_from(logits, feature)

@@ -6,7 +6,6 @@ from torch import Tensor
 from rama_obo.engine.comparison import Profile
 from rama_obo.engine.graph import ROOT, Graph
 from rama_obo.engine.habits import Habits
-from rama_obo.engine.ragged import Ragged
 from rama_obo.engine.texts import Texts
 
 
@@ -35,18 +34,16 @@ def _structure(graph: Graph) -> dict[str, Tensor]:
 def _fit(terms: Profile, graph: Graph) -> dict[str, Tensor]:
     """How closely each term goes with the parents and the children that it has."""
     vectors, facts = terms.vectors, {}
-    for kind in ("whole", "label"):
-        for name, own in (("", kind), ("expects ", f"expected {kind}")):
-            facts[f"parent fit: {name}{kind}"] = _mean_likeness(graph.up, vectors[kind], vectors[own])
-        facts[f"child fit: {kind}"] = _mean_likeness(graph.down, vectors[kind], vectors[kind])
-        facts[f"cohesion: {kind}"] = graph.down.reduce(vectors[kind], "mean").norm(dim=1)
-    facts["parent fit: has as genus"] = _mean_likeness(graph.up, vectors["label"], vectors["genus"])
-    facts["child fit: is genus"] = _mean_likeness(graph.down, vectors["genus"], vectors["label"])
+    for kind in ("whole", "label"):  # one kind at a time, to spare memory
+        parents, children = (way.reduce(vectors[kind], "mean") for way in (graph.up, graph.down))
+        facts[f"parent fit: {kind}"] = (parents * vectors[kind]).sum(1)
+        facts[f"parent fit: expects {kind}"] = (parents * vectors[f"expected {kind}"]).sum(1)
+        facts[f"child fit: {kind}"] = (children * vectors[kind]).sum(1)
+        facts[f"cohesion: {kind}"] = children.norm(dim=1)
+        if kind == "label":
+            facts["parent fit: has as genus"] = (parents * vectors["genus"]).sum(1)
+        del parents, children
+    facts["child fit: is genus"] = (graph.down.reduce(vectors["genus"], "mean") * vectors["label"]).sum(1)
     return {name: values.float() for name, values in facts.items()} | {
         f"children's {name}": graph.down.reduce(values[:, None], "mean")[:, 0] for name, values in terms.traits.items()
     }
-
-
-def _mean_likeness(links: Ragged, theirs: Tensor, own: Tensor) -> Tensor:
-    """Of each term's `own` vector to `theirs` of its linked terms: two of [terms, width] -> [terms]."""
-    return links.reduce(theirs, "mean").mul_(own).sum(1)

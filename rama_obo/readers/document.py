@@ -91,8 +91,7 @@ class LineCounter:
 
 
 def _checked_id(where: str, iri: str) -> str:
-    if len(iri) > limits.MAX_IRI_LENGTH:
-        limits.enforce(len(iri), limits.MAX_IRI_LENGTH, "characters in an IRI", where)
+    limits.enforce(len(iri), limits.MAX_IRI_LENGTH, "characters in an IRI", where)
     return iri_to_id(iri)
 
 
