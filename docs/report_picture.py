@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 import rama_obo
-from tests.report.browser import chromium
+from tests.report.browser import chromium, show_report
 
 DOCS = Path(__file__).parent
 EXAMPLES = DOCS.parent / "examples"
@@ -13,6 +13,6 @@ SHOWN = "gorgonzola"
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, chromium(1280, 750) as browser:
         rama_obo.suggest(EXAMPLES / "kitchen.obo", EXAMPLES / "new_terms.tsv").write(folder)
-        browser.get(Path(folder, "report.html").as_uri())
+        show_report(browser, Path(folder, "report.html"))
         browser.find_element("xpath", f"//*[@class='label' and text()='{SHOWN}']").click()
         browser.save_screenshot(DOCS / "report.png")

@@ -4,6 +4,7 @@ import os
 import shutil
 
 from selenium import webdriver
+from selenium.webdriver.support.wait import WebDriverWait
 
 PROGRAM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 DRIVER = shutil.which("chromedriver")
@@ -22,3 +23,13 @@ def chromium(width=1400, height=860):
     size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
     return browser
+
+
+def wait_until(browser, condition):
+    WebDriverWait(browser, 60, 0.01).until(lambda _: condition())
+
+
+def show_report(browser, path):
+    """Open a report, or reload it if it is open, and wait for its start-up."""
+    browser.get(path.as_uri())
+    wait_until(browser, lambda: browser.find_element("id", "tally").text)

@@ -83,7 +83,7 @@ class Page:
 
     def open(self, result):
         result.write(self.folder, overwrite=True)
-        self.browser.get((self.folder / "report.html").as_uri())
+        launcher.show_report(self.browser, self.folder / "report.html")
         return self
 
     def texts(self, selector):
@@ -96,18 +96,13 @@ class Page:
     def press(self, *keys):
         webdriver.ActionChains(self.browser).send_keys(*keys).perform()
 
-    def wait_until(self, condition):
-        from selenium.webdriver.support.wait import WebDriverWait
-
-        WebDriverWait(self.browser, 60, 0.05).until(condition)
-
     def save(self):
         path = self.folder / "downloads" / "suggestions.tsv"
         self.browser.execute_cdp_cmd(
             "Page.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(path.parent)}
         )
         self.click("#save")
-        self.wait_until(lambda _: path.exists() and path.stat().st_size)
+        launcher.wait_until(self.browser, lambda: path.exists() and path.stat().st_size)
         return path
 
     def decisions(self):
@@ -211,24 +206,24 @@ def test_a_cycle_is_refused_and_other_faults_are_pointed_out(page):
     assert "only once its new parent “glacial lake”" in page.texts(".notes")[0]
 
 
-@pytest.mark.parametrize(
-    "mishap", ["", "Storage.prototype.setItem = () => {}"], ids=["as usual", "before local storage has them"]
-)
-def test_choices_outlive_a_reload(page, mishap):
-    page.press(Keys.END, "k", "3")
-    page.browser.execute_script(mishap)
-    page.press("2")
-    page.browser.refresh()
+@pytest.mark.parametrize("leaves", [False, True], ids=["a reload", "a visit elsewhere"])
+def test_choices_outlive(page, leaves):
+    for key, parent in [("3", "lake"), ("2", "pond")] * 10:  # often, as a browser's storage may fail on some loads only
+        page.press(Keys.END, "k", key)
+        if leaves:
+            page.browser.get("about:blank")
+        page.open(RESULT).press(Keys.END, "k")
+        assert page.texts(".verdict") == [f"is_a {parent}"]
     assert page.decisions() == {"glacial lake": ("EX:2",), "tarn": ("EX:3",)}
 
 
-def test_choices_outlive_the_tab(page):
-    def is_restored(browser):  # which it is once the write has reached local storage
-        browser.get("about:blank")
-        return page.open(RESULT).texts("#tally") == ["2 of 4 have a parent"]
-
-    page.press(Keys.END, "k", "2")
-    page.wait_until(is_restored)
+def test_the_page_works_where_storage_is_forbidden(page):
+    forbid = {"source": "IDBFactory.prototype.open = () => { throw new DOMException('', 'SecurityError') }"}
+    script = page.browser.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", forbid)
+    try:
+        page.open(RESULT).press(Keys.END, "k", "2")
+    finally:
+        page.browser.execute_cdp_cmd("Page.removeScriptToEvaluateOnNewDocument", script)
     assert page.decisions() == {"glacial lake": ("EX:2",), "tarn": ("EX:3",)}
 
 

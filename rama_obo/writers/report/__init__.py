@@ -9,7 +9,8 @@ from string import Template
 from rama_obo.results import Result
 from rama_obo.writers.report.data import page_data
 
-SCRIPTS = ("dom.js", "taxonomy.js", "choices.js", "place.js", "detail.js", "list.js", "app.js")  # in order of need
+# In order of need.
+SCRIPTS = ("dom.js", "taxonomy.js", "storage.js", "choices.js", "place.js", "detail.js", "list.js", "app.js")
 
 
 def render(result: Result) -> str:

@@ -74,6 +74,7 @@ function actionFor({ key, target, ctrlKey, metaKey, altKey }) {
   return PAGE_KEYS[key] ?? (view.entry && ENTRY_KEYS[key]);
 }
 
+const restored = await restore(); // before any input, so that no earlier choice is written over
 addEventListener("keydown", (event) => {
   const action = actionFor(event);
   if (!action) return;
@@ -92,6 +93,5 @@ byId("filters").onclick = (event) => event.detail && byId("list").focus(); // af
 const subject = `${count(entries.length, "term")} for ${data.ontology || "the ontology"}`;
 byId("subject").textContent = subject + (data.rough ? " · the ontology is small, so confidences are rough" : "");
 document.title = `${subject} · rama-obo`;
-const restored = attempt(restore);
 if (restored) toast(`Restored your earlier choices for ${count(restored, "term")}.`);
 applyFilter({});

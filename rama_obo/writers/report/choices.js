@@ -1,6 +1,5 @@
 // The curator's choices: each entry's `accepted` parents and `moved` children, and the review file that holds them.
 
-const STORAGE_KEY = `rama-obo report 2 ${byId("data").dataset.hash} ${location.pathname}`;
 const original = new Map(entries.map((entry) => [entry, { accepted: entry.accepted, moved: entry.moved }]));
 const undoSteps = [];
 let unsaved = false;
@@ -65,31 +64,14 @@ function objections(entry) {
   });
 }
 
-// Choices are kept in two places, and the newer counts. Local storage outlives the tab, but Chromium may reload a
-// file: page before a write has reached it. The tab's history is never late, but ignores a flood of writes.
-const STORES = [
-  { write: (text) => localStorage.setItem(STORAGE_KEY, text), read: () => localStorage.getItem(STORAGE_KEY) },
-  { write: (text) => history.replaceState({ [STORAGE_KEY]: text }, ""), read: () => history.state[STORAGE_KEY] },
-];
-
-/** The page works the same where a browser forbids a store. */
-function attempt(action) {
-  try {
-    return action();
-  } catch {}
-}
-
 function remember() {
   unsaved = true;
-  const edits = entries.flatMap((entry, index) => (isEdited(entry) ? [[index, entry.accepted, entry.moved]] : []));
-  const text = JSON.stringify({ time: Date.now(), edits });
-  for (const { write } of STORES) attempt(() => write(text));
+  keep(entries.flatMap((entry, index) => (isEdited(entry) ? [[index, entry.accepted, entry.moved]] : [])));
 }
 
 /** Returns how many entries were restored. */
-function restore() {
-  const kept = STORES.flatMap(({ read }) => attempt(() => JSON.parse(read())) ?? []);
-  const edits = kept.sort((a, b) => a.time - b.time).at(-1)?.edits ?? [];
+async function restore() {
+  const edits = (await recall()) ?? [];
   for (const [index, accepted, moved] of edits) Object.assign(entries[index], { accepted, moved });
   return edits.length;
 }
