@@ -8,6 +8,7 @@ FEWEST_QUERIES = 150  # to calibrate on; with fewer, confidences are rough
 PRECISION = 0.96  # wanted of `confident` on held-out terms, with room for real terms being harder
 LOWEST_CONFIDENT, HIGHEST_CONFIDENT = 0.85, 0.99
 STIFFNESS = 4.0  # with which a curve keeps its first shape, where there are few queries
+USUAL_INDIRECT_GENUS = 0.2
 
 
 def kind_of(defined: Tensor, independent: bool) -> Tensor:
@@ -20,7 +21,8 @@ class Calibration(nn.Module):
     curves: Tensor
     confident_from: Tensor
     queries: Tensor
-    genus_habit: Tensor
+    genus_habit: Tensor  # this and the next are measured by `Lessons`
+    indirect_genus: Tensor
 
     def __init__(self) -> None:
         super().__init__()
@@ -28,6 +30,7 @@ class Calibration(nn.Module):
         self.register_buffer("confident_from", torch.full((KINDS,), HIGHEST_CONFIDENT))
         self.register_buffer("queries", torch.tensor(0))
         self.register_buffer("genus_habit", torch.tensor(1.0))
+        self.register_buffer("indirect_genus", torch.tensor(USUAL_INDIRECT_GENUS))
 
     @property
     def rough(self) -> bool:

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from rama_obo import progress
-from rama_obo.engine.calibration import kind_of
+from rama_obo.engine.calibration import USUAL_INDIRECT_GENUS, kind_of
 from rama_obo.engine.candidates import Candidates
 from rama_obo.engine.catalog import Catalog
 from rama_obo.engine.devices import working_on
@@ -50,10 +50,21 @@ class Lessons(NamedTuple):
 
     def genus_habit(self) -> float:
         """Where a definition opens with a term's name, how often that term is an ancestor. Even odds without data."""
+        direct, indirect = self._genus_places()
+        return (int((direct | indirect).sum()) + 1) / (int(self.candidates.is_genus.any(1).sum()) + 2)
+
+    def indirect_genus(self) -> float:
+        """How often, in batches, a genus that is an ancestor is no direct parent. The usual share without data."""
+        batched = self.kind == kind_of(torch.tensor(True), independent=False).item()
+        direct, indirect = (int(place[batched].sum()) for place in self._genus_places())
+        return (indirect + 5 * USUAL_INDIRECT_GENUS) / (direct + indirect + 5)
+
+    def _genus_places(self) -> tuple[Tensor, Tensor]:
+        """Whether each query's genus is a right parent [Q], and whether it is only above one [Q]."""
         candidates = self.candidates
-        named = candidates.is_genus.any(1)
         above = candidates.at_ancestors(self.parents[..., None].expand_as(candidates.above).float()) > 0
-        return (int((candidates.is_genus & (self.parents | above)).any(1).sum()) + 1) / (int(named.sum()) + 2)
+        direct = (candidates.is_genus & self.parents).any(1)
+        return direct, (candidates.is_genus & above).any(1) & ~direct
 
 
 def joined(parts: Iterable[Lessons], most: int) -> Lessons:

@@ -13,17 +13,18 @@ from rama_obo.engine.calibration import LOWEST_CONFIDENT
 
 Feature = Callable[[str], Tensor]  # the evidence of that name [Q, K]
 
+IS_GENUS = "names in definition: is genus"
 GENUS_SHIFT, RIVAL_SHIFT = 1.5, -2.5
 UNFAMILIAR_SHIFT = -0.5
 UNNAMED_ROW_SHIFT = -1.5
 GENERAL_SHARE = 0.3  # new terms keep to only some of the ontology's old habits
-SIGN_WEIGHTS, SIGN_BIAS = (0.23, 0.29, 1.0), -0.5
+SIGN_WEIGHTS, SIGN_BIAS = (0.17, 0.36, 1.0, -2.5), -0.35
 LARGE_FAMILY, EMPTY_FAMILY = 10, 0.2
 
 
 def shift(feature: Feature, genus_habit: Tensor, towards_general: Tensor) -> Tensor:
     """What to add to parent logits [Q, K], given the way from them to those of the starting weights."""
-    is_genus = feature("names in definition: is genus") > 0
+    is_genus = feature(IS_GENUS) > 0
     # Many old terms were moved after their definition was written, and new ones were not.
     trust = _trust(genus_habit) * is_genus.any(1, keepdim=True)
     by_genus = trust * torch.where(is_genus, GENUS_SHIFT, RIVAL_SHIFT) + (1 - trust) * UNFAMILIAR_SHIFT
@@ -32,21 +33,27 @@ def shift(feature: Feature, genus_habit: Tensor, towards_general: Tensor) -> Ten
     return by_genus + UNNAMED_ROW_SHIFT * unnamed + GENERAL_SHARE * towards_general
 
 
-def chances(measured: Tensor, logits: Tensor, feature: Feature) -> Tensor:
+def chances(measured: Tensor, logits: Tensor, feature: Feature, indirect_genus: Tensor) -> Tensor:
     """The `measured` chances [Q, K] as they hold for real terms. The others rise with the first, and stay below it.
 
     For real terms, a lead over the other candidates and the parent's words in the text say as much as the logit does.
+    A genus is less sure where the ontology's own are often above the direct parent.
     """
     first, odds = _first(logits), measured.logit()
     lead = logits.gather(1, first) - logits.scatter(1, first, -math.inf).logsumexp(1, keepdim=True)
-    signs = odds.gather(1, first).clamp(-9, 9), lead.clamp(-3, 8), feature("inherited words").gather(1, first)
+    signs = (
+        odds.gather(1, first).clamp(-9, 9),
+        lead.clamp(-3, 8),
+        feature("inherited words").gather(1, first),
+        feature(IS_GENUS).gather(1, first) * indirect_genus.clamp(max=0.5),
+    )
     real = sum(map(torch.mul, signs, SIGN_WEIGHTS), torch.tensor(SIGN_BIAS))
     return (odds + (real - signs[0]).relu()).minimum(real).scatter(1, first, real).sigmoid()
 
 
 def confident_from(logits: Tensor, feature: Feature) -> Tensor:
     """The chance [Q] that the first parent needs to be `confident`."""
-    is_genus = feature("names in definition: is genus") > 0
+    is_genus = feature(IS_GENUS) > 0
     # The batch puts a family with no members under this parent, so its many rows may belong one level down.
     unsettled = (feature("empty family below") > EMPTY_FAMILY) & (feature("claims") > math.log1p(LARGE_FAMILY))
     unsettled &= ~is_genus | (feature("is a row") > 0)

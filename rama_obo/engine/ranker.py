@@ -112,5 +112,5 @@ class Ranker:
         general = model.general(found)[0].parent if model.general else own
         verdict = verdict.shifted(novelty.shift(feature, model.calibration.genus_habit, general - own), found)
         logits = verdict.logits.parent
-        chances = novelty.chances(model.calibration(logits, kinds), logits, feature)
+        chances = novelty.chances(model.calibration(logits, kinds), logits, feature, model.calibration.indirect_genus)
         return verdict, chances, novelty.confident_from(logits, feature)

@@ -19,7 +19,7 @@ from rama_obo.engine.pretrained import STARTING_WEIGHTS
 from rama_obo.engine.settings import Settings
 from rama_obo.errors import RamaError
 
-FORMAT, VERSION = "rama-obo model", 1
+FORMAT, VERSION = "rama-obo model", 2
 DESCRIPTION = "model.json"
 RETRAIN_SHARE = 0.05  # of an ontology's terms new or changed, past which a cached model no longer serves
 _OURS = re.compile(r"(weights-[0-9a-f]{16}|checkpoint-[0-9a-f]{16}\.\w+)\.safetensors")
@@ -57,7 +57,7 @@ def read_folder(folder: Path) -> Trained:
         description = json.loads((folder / DESCRIPTION).read_bytes())
         if description.get("format") != FORMAT:
             raise RamaError(f"{folder} holds a model of another program, not one from `rama-obo train`")
-        if description["version"] != VERSION:
+        if description["version"] > VERSION:
             raise RamaError(f"{folder} has model format {description['version']}, which needs a newer rama-obo")
         weights = (folder / Path(description["weights"]).name).read_bytes()
         if hashlib.sha256(weights).hexdigest()[:16] not in description["weights"]:
@@ -143,5 +143,7 @@ def _unpack(tensors: dict[str, Tensor], description: dict[str, Any]) -> Trained:
     )
     with torch.random.fork_rng([]):
         model = Model(Settings(**description["settings"]), **description["sizes"])
+    if description["version"] == 1:  # which did not measure this, so it keeps the usual value
+        model_weights["calibration.indirect_genus"] = model.calibration.indirect_genus
     model.load_state_dict(model_weights)
     return Trained(model.eval(), encoder_weights, description["encoder_fingerprint"], tensors["terms"])

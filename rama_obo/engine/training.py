@@ -110,6 +110,7 @@ class _Trainer:
         logits = torch.cat([self.model(self.read, lessons.candidates.take(rows)).logits.parent for rows in batches])
         self.model.calibration.fit(logits, lessons.parents, lessons.kind, len(lessons.term.unique()))
         self.model.calibration.genus_habit.fill_(self.lessons.genus_habit())
+        self.model.calibration.indirect_genus.fill_(self.lessons.indirect_genus())
 
 
 def _live_reader(encoder: Encoder, tuned: nn.Module, encodings: Encodings) -> Reader:

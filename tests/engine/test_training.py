@@ -43,7 +43,7 @@ def test_the_starting_weights_fit_todays_networks(ranker):
 def test_a_saved_model_ranks_as_it_did_and_says_what_it_is(kitchen, quick, saved):
     assert load_ranker(kitchen, model=saved).rank(TERMS) == load_ranker(kitchen, **quick).rank(TERMS)
     description = json.loads((saved / "model.json").read_text())
-    assert (description["version"], description["ontology"]["file"]) == (1, "kitchen.obo")
+    assert (description["version"], description["ontology"]["file"]) == (2, "kitchen.obo")
     assert description["settings"]["encoder"] == quick["encoder"]
     assert {path.suffix for path in saved.iterdir()} == {".json", ".safetensors"}
 
@@ -61,7 +61,7 @@ def test_a_saved_model_serves_a_later_release_without_training(kitchen, saved, e
         ("model.json", lambda content: content[:40], "is damaged"),
         ("model.json", lambda content: b"[]", "is damaged"),
         ("model.json", lambda content: b'{"architectures": []}', "another program"),
-        ("model.json", lambda content: content.replace(b'"version": 1', b'"version": 2'), "needs a newer rama-obo"),
+        ("model.json", lambda content: content.replace(b'"version": 2', b'"version": 3'), "needs a newer rama-obo"),
         ("model.json", lambda content: content.replace(b'"codes": 2', b'"codes": 3'), "is damaged"),
         ("model.json", lambda content: None, "not a model folder"),
         ("weights-*", lambda content: content[:-4] + b"abcd", "checksum"),

@@ -1,0 +1,30 @@
+"""What users stored with an earlier release still opens. tests/stored has one folder a format, never remade."""
+
+from pathlib import Path
+
+import pytest
+
+import rama_obo
+
+STORED = Path(__file__).with_name("stored")
+KITCHEN = Path(__file__).parents[1] / "examples" / "kitchen.obo"
+
+
+@pytest.mark.filterwarnings("ignore:the ontology is too small")
+def test_a_model_of_format_1_scores_as_it_did():
+    suggester = rama_obo.Suggester(KITCHEN, model=STORED / "model-1")
+    terms = [("gorgonzola", "A blue cheese from Italy."), ("steaming", "Cooking in water vapour.")]
+    alone = suggester.suggest(terms, independent=True, positions=3)
+    assert [{(each.parent_id[-2:], each.child_id[-2:]): each.score for each in entry.positions} for entry in alone] == [
+        pytest.approx({("28", ""): 0.0, ("22", ""): -6.94, ("25", ""): -8.46}, abs=0.25),
+        pytest.approx({("75", "77"): -0.85, ("75", ""): -1.33, ("77", ""): -1.54}, abs=0.25),
+    ]
+    assert suggester.suggest(terms)[0].accepted == ("KITCHEN:0000028",)
+
+
+def test_a_review_of_format_1_gives_the_patch_that_it_gave(tmp_path):
+    folder = STORED / "review-1"
+    review = rama_obo.load_review(KITCHEN, folder / "suggestions.tsv")
+    assert len(review) == 8 and [each.parent_label for each in review[1].candidates[:2]] == ["root vegetable", "carrot"]
+    review.write_patches(tmp_path)
+    assert (tmp_path / "patch.tsv").read_text("utf-8") == (folder / "patch.tsv").read_text("utf-8")
