@@ -35,7 +35,7 @@ def run(command, cache=None, allowed=(0,)):
 
 def protocol(name):
     """The options of `suggest` for a set: release sets are one batch, and hold-out sets follow the papers."""
-    return [] if "releases" in name else ["--independent", "--positions", "200"]
+    return [] if "releases" in Path(name).name else ["--independent", "--positions", "200"]
 
 
 def score(name, folder, part="test"):

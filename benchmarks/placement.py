@@ -2,7 +2,8 @@
 
     python -m benchmarks.placement [SET ...] [--preset best] [--part val] [--cache DIR]
 
-Each set is run through the command, with a cache of its own, and scored by the benchmark's scorer.
+A set is the name of one of the benchmark's, or a folder of the same layout.
+Each is run through the command, with a cache of its own, and scored by the benchmark's scorer.
 """
 
 import argparse
@@ -42,7 +43,7 @@ def measure(name, kind, arguments, cache):
     evidence_alone(name, table, arguments.preset, cache, cache / "out-alone")
     alone = score(name, cache / "out-alone", arguments.part)
     print(name, kind, json.dumps(figures), file=sys.stderr)
-    title = name if kind == "terms" else f"{name}, labels only"
+    title = Path(name).name + ("" if kind == "terms" else ", labels only")
     if protocol(name):
         return [title, *map(figures.get, HOLD_OUT_COLUMNS), f"{alone['hit1']} / {alone['scaled_mrr']}"]
     return [title, *map(figures.get, RELEASE_COLUMNS), alone["parent_top1"]]
@@ -61,7 +62,9 @@ def main():
         for name in arguments.sets:
             if arguments.part == "val" and name in RELEASES:
                 name += "-val"
-            cache = (arguments.cache or Path(scratch)) / name
+            if not (BENCH / name).is_dir():
+                name = str(Path(name).resolve())
+            cache = (arguments.cache or Path(scratch)) / Path(name).name
             if protocol(name):
                 hold_outs.append(measure(name, "terms", arguments, cache))
             else:
