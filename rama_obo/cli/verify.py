@@ -27,7 +27,10 @@ Examples:
 @click.option("--threshold", type=click.FloatRange(-1, 1), help="Say yes above this score.  [default: 0; paper: 0.05]")
 @encoder_options
 def command(pairs: str, output: Path | None, **options: Any) -> None:
-    """Judge whether each child in the table PAIRS is a kind of its parent."""
+    """Judge whether each child in the table PAIRS is a kind of its parent.
+
+    Without --encoder or --vectors, an encoder is chosen to suit the text.
+    """
     from rama_obo.atomic import write_files
     from rama_obo.verifier import verify
     from rama_obo.verifier.output import render

@@ -13,7 +13,7 @@ from rama_obo.engine.candidates import Candidates
 from rama_obo.engine.catalog import Catalog
 from rama_obo.engine.devices import working_on
 from rama_obo.engine.encoder import Encoder
-from rama_obo.engine.encodings import Encodings, encode
+from rama_obo.engine.encodings import encode
 from rama_obo.engine.evidence import Evidence
 from rama_obo.engine.graph import ROOT, Graph
 from rama_obo.engine.model import Model, Verdict
@@ -60,47 +60,36 @@ class Ranker:
             self.encoder, texts_to_encode(wordings), self.model.settings.state_width, self.texts.encodings
         )
         with working_on(encodings.device):
-            return self._rank(terms, wordings, encodings, independent, top, positions, everything)
+            catalog, settings = self.catalog, self.model.settings
+            queries = Texts(wordings, encodings, self.texts)
+            hidden = {catalog.numbers[term.id] for term in terms if term.id in catalog.numbers} - {ROOT}
+            scene = Scene(self.texts, Graph(catalog.parents, hidden)) if hidden else self._scene
 
-    def _rank(
-        self,
-        terms: Sequence[NewTerm],
-        wordings: Sequence[Wording],
-        encodings: Encodings,
-        independent: bool,
-        top: int,
-        positions: int,
-        everything: bool,
-    ) -> list[Ranking]:
-        catalog, settings = self.catalog, self.model.settings
-        queries = Texts(wordings, encodings, self.texts)
-        hidden = {catalog.numbers[term.id] for term in terms if term.id in catalog.numbers} - {ROOT}
-        scene = Scene(self.texts, Graph(catalog.parents, hidden)) if hidden else self._scene
+            rows = {} if independent else {term.id: len(catalog) + row for row, term in enumerate(terms)}
+            given = [
+                [n for parent in term.parents if (n := rows.get(parent) or catalog.numbers.get(parent))]
+                for term in terms
+            ]
+            count = max(settings.candidates, 2 * (top + max(map(len, given))), positions // 3)
+            if everything or not settings.candidates:
+                count = len(catalog) + len(rows)
+            evidence = Evidence(scene, queries, count, settings.reach, independent=independent)
+            kinds = kind_of(queries.defined, independent).to(self.model.device)
 
-        rows = {} if independent else {term.id: len(catalog) + row for row, term in enumerate(terms)}
-        given = [
-            [n for parent in term.parents if (n := rows.get(parent) or catalog.numbers.get(parent))] for term in terms
-        ]
-        count = max(settings.candidates, 2 * (top + max(map(len, given))), positions // 3)
-        if everything or not settings.candidates:
-            count = len(catalog) + len(rows)
-        evidence = Evidence(scene, queries, count, settings.reach, independent=independent)
-        kinds = kind_of(queries.defined, independent).to(self.model.device)
+            def id_of(node: int) -> str:
+                return catalog.terms[node].id if node < len(catalog) else terms[node - len(catalog)].id
 
-        def id_of(node: int) -> str:
-            return catalog.terms[node].id if node < len(catalog) else terms[node - len(catalog)].id
-
-        rankings: list[Ranking] = []
-        for chunk, found in progress.track(evidence.candidates(given), "Ranking", len(evidence)):
-            found = found.to(self.model.device)
-            feature = partial(evidence.feature, found)
-            verdict = self.model(encodings.states, found, everything=everything)
-            verdict, chances, thresholds = self._judge(verdict, found, feature, kinds[chunk], independent)
-            scored = Scored(found, verdict, feature, id_of)
-            part, texts = slice(len(rankings), len(rankings) + len(chunk)), self.texts.encodings.texts
-            parents = scored.parents(chances, top, given[part], wordings[part], self.encoder, texts)
-            rankings += map(Ranking, parents, scored.children(), scored.positions(positions), thresholds.tolist())
-        return rankings
+            rankings: list[Ranking] = []
+            for chunk, found in progress.track(evidence.candidates(given), "Ranking", len(evidence)):
+                found = found.to(self.model.device)
+                feature = partial(evidence.feature, found)
+                verdict = self.model(encodings.states, found, everything=everything)
+                verdict, chances, thresholds = self._judge(verdict, found, feature, kinds[chunk], independent)
+                scored = Scored(found, verdict, feature, id_of)
+                part, texts = slice(len(rankings), len(rankings) + len(chunk)), self.texts.encodings.texts
+                parents = scored.parents(chances, top, given[part], wordings[part], self.encoder, texts)
+                rankings += map(Ranking, parents, scored.children(), scored.positions(positions), thresholds.tolist())
+            return rankings
 
     def _judge(
         self, verdict: Verdict, found: Candidates, feature: novelty.Feature, kinds: Tensor, independent: bool
