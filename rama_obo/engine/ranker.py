@@ -1,13 +1,12 @@
 """A trained model and an ontology, ready to rank the positions of new terms."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 
 import torch
 from torch import Tensor
 
 from rama_obo import progress
-from rama_obo.engine import novelty
 from rama_obo.engine.calibration import kind_of
 from rama_obo.engine.candidates import Candidates
 from rama_obo.engine.catalog import Catalog
@@ -17,6 +16,7 @@ from rama_obo.engine.encodings import encode
 from rama_obo.engine.evidence import Evidence
 from rama_obo.engine.graph import ROOT, Graph
 from rama_obo.engine.model import Model, Verdict
+from rama_obo.engine.novelty import Novelty
 from rama_obo.engine.rankings import Scored
 from rama_obo.engine.scene import Scene
 from rama_obo.engine.texts import Texts, Wording, texts_to_encode
@@ -92,14 +92,14 @@ class Ranker:
             return rankings
 
     def _judge(
-        self, verdict: Verdict, found: Candidates, feature: novelty.Feature, kinds: Tensor, independent: bool
+        self, verdict: Verdict, found: Candidates, feature: Callable[[str], Tensor], kinds: Tensor, independent: bool
     ) -> tuple[Verdict, Tensor, Tensor]:
         """The final verdict, each parent's chance [Q, K], and the chance [Q] from which the first is `confident`."""
         model, own = self.model, verdict.logits.parent
         if independent or not model.settings.evidence:
             return verdict, model.calibration(own, kinds), model.calibration.confident_from[kinds]
         general = model.general(found)[0].parent if model.general else own
-        verdict = verdict.shifted(novelty.shift(feature, model.calibration.genus_habit, general - own), found)
+        novelty = Novelty(found, feature, model.calibration)
+        verdict = verdict.shifted(novelty.shift(general - own), found)
         logits = verdict.logits.parent
-        chances = novelty.chances(model.calibration(logits, kinds), logits, feature, model.calibration.indirect_genus)
-        return verdict, chances, novelty.confident_from(logits, feature)
+        return verdict, novelty.chances(model.calibration(logits, kinds), logits), novelty.confident_from(logits)

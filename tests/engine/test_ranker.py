@@ -1,12 +1,10 @@
-import math
-
 import pytest
 import torch
 
 import rama_obo
 from rama_obo import NewTerm, Ontology, RamaWarning, Term
-from rama_obo.engine import load_ranker, novelty
-from rama_obo.engine.calibration import LOWEST_CONFIDENT, Calibration
+from rama_obo.engine import load_ranker
+from rama_obo.engine.calibration import Calibration
 
 pytestmark = pytest.mark.filterwarnings("ignore::rama_obo.RamaWarning")
 
@@ -126,38 +124,3 @@ def test_calibration_corrects_overconfidence_for_each_kind_of_query_apart():
     chances = calibration(logits, kinds)
     assert (chances - truth.sigmoid())[:, 1:].abs().mean() < 0.03
     assert not calibration.rough
-
-
-def test_a_real_terms_first_chance_grows_with_its_lead_and_stays_the_highest():
-    logits = torch.tensor([[-30.0, 4, -6, -7], [-30, 4, 3.9, -7], [-30, -9, -3, -9]])
-    chances = novelty.chances(logits.sigmoid(), logits, lambda name: torch.zeros(3, 4), torch.tensor(0.3))
-    assert chances[0, 1] == pytest.approx(1 / (1 + math.exp(0.35 - 0.17 * 4 - 0.36 * 8)))
-    assert chances[0, 1] > 0.9 > chances[1, 1] >= chances[1, 2] > 0.5
-    assert chances[2, 2] > 0.5 > logits[2, 2].sigmoid() and chances[2, 2].logit() - chances[
-        2, 1
-    ].logit() == pytest.approx(6)
-
-
-def test_a_genus_is_less_sure_where_the_ontologys_own_are_often_indirect():
-    logits, is_genus = torch.tensor([[-30.0, 4, -2]] * 2), torch.tensor([[0.0, 1, 0], [0, 0, 0]])
-
-    def first_chances(share):
-        def feature(name):
-            return is_genus * (name == novelty.IS_GENUS)
-
-        return novelty.chances(logits.sigmoid(), logits, feature, torch.tensor(share))[:, 1]
-
-    seldom, often = first_chances(0.0), first_chances(0.4)
-    assert seldom[0] > LOWEST_CONFIDENT > often[0] and seldom[1] == often[1]
-
-
-@pytest.mark.filterwarnings("ignore:the ontology is too small")
-@pytest.mark.parametrize(("genus", "low", "high"), [("{kind} cheese", 0, 0.1), ("cheese", 0.9, 1)])
-def test_training_measures_how_often_a_genus_is_indirect(quick, genus, low, high):
-    terms = [Term("X:cheese", "cheese")]
-    for kind in ("blue", "hard", "soft", "fresh"):
-        terms.append(Term(f"X:{kind}", f"{kind} cheese", parents=("X:cheese",)))
-        definition = f"A {genus.format(kind=kind)} which is old."
-        terms += [Term(f"X:{kind}{n}", f"{kind} {n}", definition, parents=(f"X:{kind}",)) for n in range(30)]
-    calibration = load_ranker(Ontology(terms), **quick | {"queries": 400}).model.calibration
-    assert low < calibration.indirect_genus < high

@@ -1,0 +1,116 @@
+"""The corrections for really new terms, on the real evidence about a small ontology."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+import pytest
+import torch
+
+from rama_obo import Ontology, Term
+from rama_obo.engine import load_ranker
+from rama_obo.engine.calibration import LOWEST_CONFIDENT, Calibration
+from rama_obo.engine.encodings import encode
+from rama_obo.engine.evidence import Evidence
+from rama_obo.engine.novelty import FAMILY_CONFIDENT, Novelty
+from rama_obo.engine.texts import Texts, Wording, texts_to_encode
+
+pytestmark = pytest.mark.filterwarnings("ignore:the ontology is too small")
+
+PARENTS = {"cheese": "food", "soft cheese": "cheese", "soft goat cheese": "soft cheese", "goat": "food", "food": ""}
+
+
+@pytest.fixture(scope="module")
+def dairy():
+    terms = [Term(label, label, parents=(parent,) if parent else ()) for label, parent in PARENTS.items()]
+    return load_ranker(Ontology(terms), device="cpu")
+
+
+class Asked:
+    """A new term, with its candidates by label."""
+
+    def __init__(self, ranker, label, definition="", indirect_genus=0.0):
+        wordings = [Wording.of(label, definition)]
+        encodings = encode(ranker.encoder, texts_to_encode(wordings), 64, ranker.texts.encodings)
+        evidence = Evidence(ranker._scene, Texts(wordings, encodings, ranker.texts), 64, 6, independent=False)
+        ((_, found),) = evidence.candidates()
+        measured = Calibration()
+        measured.indirect_genus.fill_(indirect_genus)
+        self.novelty = Novelty(found, partial(evidence.feature, found), measured)
+        self.slots = {label: found.nodes[0].tolist().index(ranker.catalog.numbers[label]) for label in PARENTS}
+
+    def logits(self, given):
+        logits = torch.full(self.novelty.found.real.shape, -30.0)
+        logits[0, [self.slots[label] for label in given]] = torch.tensor(list(given.values())).float()
+        return logits
+
+    def by_label(self, values):
+        return {label: float(values[0, slot]) for label, slot in self.slots.items()}
+
+    def shifts(self):
+        return self.by_label(self.novelty.shift(torch.tensor(0)))
+
+    def chances(self, given):
+        return self.by_label(self.novelty.chances(self.logits(given).sigmoid(), self.logits(given)))
+
+
+@pytest.mark.parametrize(("indirect_genus", "below"), [(0, -2.5), (0.25, -0.5), (0.5, 1.5), (0.9, 1.5)])
+def test_terms_below_the_genus_share_its_gain_where_it_is_often_indirect(dairy, indirect_genus, below):
+    shifts = Asked(dairy, "brie", "A cheese which is white.", indirect_genus=indirect_genus).shifts()
+    assert shifts == {"cheese": 1.5, "soft cheese": below, "soft goat cheese": below, "goat": -2.5, "food": -2.5}
+
+
+@pytest.mark.parametrize(
+    ("label", "shorter"),
+    [
+        ("soft white goat cheese", ["soft goat cheese"]),
+        ("soft goat cheese", ["soft cheese"]),
+        ("goat cheese", ["cheese"]),
+        ("cheese knife", []),
+    ],
+)
+def test_the_longest_label_within_the_new_one_gains_if_it_keeps_the_noun(dairy, label, shorter):
+    assert [name for name, shift in Asked(dairy, label).shifts().items() if shift > 0] == shorter
+
+
+def test_the_first_chance_grows_with_its_lead_and_stays_the_highest(dairy):
+    asked = Asked(dairy, "brie", "It is white.")
+    clear, close, low = (asked.chances({"goat": a, "food": b}) for a, b in [(4, -6), (4, 3.9), (-3, -9)])
+    assert clear["goat"] > 0.9 > close["goat"] >= close["food"] > 0.5
+    assert low["goat"] > 0.5 and low["goat"] > low["food"] > torch.tensor(-9.0).sigmoid()
+
+
+def test_a_genus_is_less_sure_where_it_is_often_indirect(dairy):
+    direct, loose = (Asked(dairy, "brie", "A cheese.", indirect_genus=share) for share in (0, 0.5))
+    assert direct.chances({"cheese": 2, "food": 0})["cheese"] > loose.chances({"cheese": 2, "food": 0})["cheese"] + 0.1
+    assert direct.chances({"cheese": 0, "food": 2}) == loose.chances({"cheese": 0, "food": 2})
+
+
+@pytest.mark.parametrize(
+    ("definition", "claims", "empty_family", "needed"),
+    [
+        ("A cheese which is old.", 12, 0.5, LOWEST_CONFIDENT),
+        ("It is old.", 2, 0.5, LOWEST_CONFIDENT),
+        ("It is old.", 12, 0, FAMILY_CONFIDENT),
+        ("It is old.", 12, 0.5, math.inf),
+        ("", 2, 0, math.inf),
+    ],
+)
+def test_what_confident_takes(dairy, definition, claims, empty_family, needed):
+    asked, of_the_batch = (
+        Asked(dairy, "brie", definition),
+        {"claims": math.log1p(claims), "empty family below": empty_family},
+    )
+    novelty = replace(asked.novelty, feature=lambda name: asked.novelty.feature(name) + of_the_batch.get(name, 0))
+    assert novelty.confident_from(asked.logits({"cheese": 5})).item() == pytest.approx(needed)
+
+
+@pytest.mark.parametrize(("genus", "low", "high"), [("{kind} cheese", 0, 0.1), ("cheese", 0.9, 1)])
+def test_training_measures_how_often_a_genus_is_indirect(quick, genus, low, high):
+    terms = [Term("X:cheese", "cheese")]
+    for kind in ("blue", "hard", "soft", "fresh"):
+        terms.append(Term(f"X:{kind}", f"{kind} cheese", parents=("X:cheese",)))
+        definition = f"A {genus.format(kind=kind)} which is old."
+        terms += [Term(f"X:{kind}{n}", f"{kind} {n}", definition, parents=(f"X:{kind}",)) for n in range(30)]
+    calibration = load_ranker(Ontology(terms), **quick | {"queries": 400}).model.calibration
+    assert low < calibration.indirect_genus < high
