@@ -19,7 +19,7 @@ UNFAMILIAR_SHIFT = -0.5
 UNNAMED_ROW_SHIFT = -1.5
 SHORTER_LABEL_SHIFT = 1.0
 GENERAL_SHARE = 0.3  # new terms keep to only some of the ontology's old habits
-SIGN_WEIGHTS, SIGN_BIAS = (0.24, 0.34, 0.75, -0.9, -0.35), -0.2
+SIGN_WEIGHTS, SIGN_BIAS = (0.24, 0.34, 0.75, -0.9, -0.35, -0.35), -0.2
 LARGE_FAMILY, EMPTY_FAMILY = 10, 0.2
 FAMILY_CONFIDENT = 0.92  # the precision that `confident` promises
 
@@ -49,7 +49,7 @@ class Novelty:
         """The `calibrated` chances [Q, K] as they hold for real terms. The others rise with the first, and stay below.
 
         For real terms, a lead over the other candidates and the parent's words in the text say as much as the logit.
-        A lead that is owed to a loose genus or to a shorter label says less.
+        A lead that is owed to a loose genus or to a shorter label says less, as does one without a definition.
         """
         first, odds = _first(logits), calibrated.logit()
         lead = logits - logits.scatter(1, first, -math.inf).logsumexp(1, keepdim=True)
@@ -59,6 +59,7 @@ class Novelty:
             self.feature("inherited words"),
             self.found.is_genus * self._looseness,
             self._is_shorter_label,
+            1 - self.feature("query is defined"),
         )
         before, *_ = of_first = [sign.gather(1, first) for sign in signs]
         real = sum(map(torch.mul, of_first, SIGN_WEIGHTS), torch.tensor(SIGN_BIAS))

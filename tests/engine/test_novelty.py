@@ -80,6 +80,11 @@ def test_the_first_chance_grows_with_its_lead_and_stays_the_highest(dairy):
     assert low["goat"] > 0.5 and low["goat"] > low["food"] > torch.tensor(-9.0).sigmoid()
 
 
+def test_the_same_logits_count_for_less_without_a_definition(dairy):
+    defined, bare = (Asked(dairy, "brie", text).chances({"goat": 0, "food": -1}) for text in ("It is white.", ""))
+    assert defined["goat"] > bare["goat"] + 0.05
+
+
 def test_a_genus_is_less_sure_where_it_is_often_indirect(dairy):
     direct, loose = (Asked(dairy, "brie", "A cheese.", indirect_genus=share) for share in (0, 0.5))
     assert direct.chances({"cheese": 2, "food": 0})["cheese"] > loose.chances({"cheese": 2, "food": 0})["cheese"] + 0.1
