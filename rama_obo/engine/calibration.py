@@ -21,15 +21,13 @@ class Calibration(nn.Module):
     curves: Tensor
     confident_from: Tensor
     queries: Tensor
-    genus_habit: Tensor  # this and the next are measured by `Lessons`
-    indirect_genus: Tensor
+    indirect_genus: Tensor  # as `Lessons` measures it
 
     def __init__(self) -> None:
         super().__init__()
         self.register_buffer("curves", torch.tensor([1.0, 0.135, 0.0]).repeat(KINDS, 1))
         self.register_buffer("confident_from", torch.full((KINDS,), HIGHEST_CONFIDENT))
         self.register_buffer("queries", torch.tensor(0))
-        self.register_buffer("genus_habit", torch.tensor(1.0))
         self.register_buffer("indirect_genus", torch.tensor(USUAL_INDIRECT_GENUS))
 
     @property

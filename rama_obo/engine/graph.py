@@ -10,6 +10,7 @@ from rama_obo.engine.ragged import Ragged
 
 ROOT = 0  # the pseudo root's number
 NOBODY = -1  # the pseudo leaf, or a missing sibling
+DEEPEST = 20  # steps are counted no further than any real ontology goes
 
 
 class Graph:
@@ -62,15 +63,27 @@ class Graph:
         table[:, new[found.owners], found.places] = torch.stack([found.values, steps.values])
         return table[0][nodes], table[1][nodes]
 
+    def is_below(self, nodes: Tensor, others: Tensor) -> Tensor:
+        """Whether each of `nodes` [n] is a descendant of its one of `others` [n]."""
+        below = torch.zeros(len(nodes), dtype=torch.bool)
+        pairs, reached = torch.arange(len(nodes)), nodes
+        for _ in range(DEEPEST):
+            parents = self.up.take(reached)
+            steps = (pairs[parents.owners] * len(self) + parents.values).unique()
+            pairs, reached = steps // len(self), steps % len(self)
+            below[pairs[reached == others[pairs]]] = True
+            pairs, reached = pairs[~below[pairs]], reached[~below[pairs]]
+        return below
+
     @cached_property
     def depths(self) -> Tensor:
-        """Steps down from the root, counted no further than any real ontology goes."""
-        depths = torch.full((len(self),), 20)
+        """Steps down from the root."""
+        depths = torch.full((len(self),), DEEPEST)
         level = torch.tensor([ROOT])
-        for depth in range(20):
+        for depth in range(DEEPEST):
             depths[level] = depth
             level = self.down.take(level).values.unique()
-            level = level[depths[level] == 20]
+            level = level[depths[level] == DEEPEST]
         return depths
 
 

@@ -48,23 +48,14 @@ class Lessons(NamedTuple):
             [(self.parents & self.is_leaf[:, None])[..., None], under_parent & self.children[..., None]], 2
         )
 
-    def genus_habit(self) -> float:
-        """Where a definition opens with a term's name, how often that term is an ancestor. Even odds without data."""
-        direct, indirect = self._genus_places()
-        return (int((direct | indirect).sum()) + 1) / (int(self.candidates.is_genus.any(1).sum()) + 2)
-
     def indirect_genus(self) -> float:
         """How often, in batches, a genus that is an ancestor is no direct parent. The usual share without data."""
-        batched = self.kind == kind_of(torch.tensor(True), independent=False).item()
-        direct, indirect = (int(place[batched].sum()) for place in self._genus_places())
-        return (indirect + 5 * USUAL_INDIRECT_GENUS) / (direct + indirect + 5)
-
-    def _genus_places(self) -> tuple[Tensor, Tensor]:
-        """Whether each query's genus is a right parent [Q], and whether it is only above one [Q]."""
-        candidates = self.candidates
+        candidates, batched = self.candidates, self.kind == kind_of(torch.tensor(True), independent=False).item()
         above = candidates.at_ancestors(self.parents[..., None].expand_as(candidates.above).float()) > 0
-        direct = (candidates.is_genus & self.parents).any(1)
-        return direct, (candidates.is_genus & above).any(1) & ~direct
+        direct, either = (
+            int((candidates.is_genus & right).any(1)[batched].sum()) for right in (self.parents, self.parents | above)
+        )
+        return (either - direct + 5 * USUAL_INDIRECT_GENUS) / (either + 5)
 
 
 def joined(parts: Iterable[Lessons], most: int) -> Lessons:

@@ -11,11 +11,12 @@ from functools import cached_property
 import torch
 from torch import Tensor
 
-from rama_obo.engine.calibration import LOWEST_CONFIDENT, Calibration
+from rama_obo.engine.calibration import LOWEST_CONFIDENT
 from rama_obo.engine.candidates import Candidates
 
 GENUS_SHIFT, RIVAL_SHIFT = 1.5, -2.5
 UNFAMILIAR_SHIFT = -0.5
+FALSE_GENUS_SHIFT = -4.0
 UNNAMED_ROW_SHIFT = -1.5
 SHORTER_LABEL_SHIFT = 1.0
 GENERAL_SHARE = 0.3  # new terms keep to only some of the ontology's old habits
@@ -30,7 +31,9 @@ class Novelty:
 
     found: Candidates
     feature: Callable[[str], Tensor]  # the evidence of that name [Q, K]
-    measured: Calibration
+    genus_habit: Tensor  # [Q, 1], how often the genus is an ancestor in definitions of the query's pattern
+    usual_genus_habit: Tensor  # the same in all definitions
+    indirect_genus: Tensor  # how often such a genus is no direct parent
 
     def shift(self, towards_general: Tensor) -> Tensor:
         """What to add to parent logits [Q, K], given the way from them to those of the starting weights."""
@@ -40,6 +43,8 @@ class Novelty:
         # A term below the genus does not contradict it, least of all where the genus is often indirect.
         agrees = torch.where(is_genus, 1, self.found.of_ancestors(is_genus.float()).amax(2) * self._looseness)
         by_genus = trust * (RIVAL_SHIFT + agrees * (GENUS_SHIFT - RIVAL_SHIFT)) + (1 - trust) * UNFAMILIAR_SHIFT
+        # The networks do not see the pattern, and credit a genus that is seldom an ancestor like any other.
+        by_genus += FALSE_GENUS_SHIFT * is_genus * 2 * (self.usual_genus_habit.clamp(max=0.5) - self.genus_habit).relu()
         # A batch is about one topic, so a row that is merely like the query is more often its sibling than its parent.
         unnamed = self.feature("is a row") * ~is_genus * (1 - self.feature("contained in words") ** 4)
         by_words = UNNAMED_ROW_SHIFT * unnamed + SHORTER_LABEL_SHIFT * self._is_shorter_label
@@ -79,12 +84,12 @@ class Novelty:
     @property
     def _trust(self) -> Tensor:
         """None where the genus is an ancestor only half the time, and full from three times in four."""
-        return ((self.measured.genus_habit - 0.5) * 4).clamp(0, 1)
+        return ((self.genus_habit - 0.5) * 4).clamp(0, 1)
 
     @property
     def _looseness(self) -> Tensor:
         """None where such a genus is always the direct parent, and full where it is that only half the time."""
-        return (2 * self.measured.indirect_genus).clamp(max=1)
+        return (2 * self.indirect_genus).clamp(max=1)
 
     @cached_property
     def _is_shorter_label(self) -> Tensor:

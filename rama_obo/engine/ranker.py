@@ -1,6 +1,6 @@
 """A trained model and an ontology, ready to rank the positions of new terms."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
 
 import torch
@@ -8,7 +8,6 @@ from torch import Tensor
 
 from rama_obo import progress
 from rama_obo.engine.calibration import kind_of
-from rama_obo.engine.candidates import Candidates
 from rama_obo.engine.catalog import Catalog
 from rama_obo.engine.devices import working_on
 from rama_obo.engine.encoder import Encoder
@@ -55,12 +54,11 @@ class Ranker:
         """
         if not terms:
             return []
+        catalog, device = self.catalog, self.model.device
+        settings, calibration = self.model.settings, self.model.calibration
         wordings = [Wording.of(term.label, term.definition, term.synonyms) for term in terms]
-        encodings = encode(
-            self.encoder, texts_to_encode(wordings), self.model.settings.state_width, self.texts.encodings
-        )
+        encodings = encode(self.encoder, texts_to_encode(wordings), settings.state_width, self.texts.encodings)
         with working_on(encodings.device):
-            catalog, settings = self.catalog, self.model.settings
             queries = Texts(wordings, encodings, self.texts)
             hidden = {catalog.numbers[term.id] for term in terms if term.id in catalog.numbers} - {ROOT}
             scene = Scene(self.texts, Graph(catalog.parents, hidden)) if hidden else self._scene
@@ -74,32 +72,33 @@ class Ranker:
             if everything or not settings.candidates:
                 count = len(catalog) + len(rows)
             evidence = Evidence(scene, queries, count, settings.reach, independent=independent)
-            kinds = kind_of(queries.defined, independent).to(self.model.device)
+            kinds = kind_of(queries.defined, independent).to(device)
 
             def id_of(node: int) -> str:
                 return catalog.terms[node].id if node < len(catalog) else terms[node - len(catalog)].id
 
             rankings: list[Ranking] = []
             for chunk, found in progress.track(evidence.candidates(given), "Ranking", len(evidence)):
-                found = found.to(self.model.device)
+                found = found.to(device)
                 feature = partial(evidence.feature, found)
                 verdict = self.model(encodings.states, found, everything=everything)
-                verdict, chances, thresholds = self._judge(verdict, found, feature, kinds[chunk], independent)
+                if independent or not settings.evidence:
+                    chances = calibration(verdict.logits.parent, kinds[chunk])
+                    thresholds = calibration.confident_from[kinds[chunk]]
+                else:
+                    habits, usual = scene.patterns.habits(queries.patterns[chunk])[:, None], scene.patterns.usual
+                    novelty = Novelty(found, feature, habits.to(device), usual.to(device), calibration.indirect_genus)
+                    verdict, chances, thresholds = self._as_new(verdict, novelty, kinds[chunk])
                 scored = Scored(found, verdict, feature, id_of)
                 part, texts = slice(len(rankings), len(rankings) + len(chunk)), self.texts.encodings.texts
                 parents = scored.parents(chances, top, given[part], wordings[part], self.encoder, texts)
                 rankings += map(Ranking, parents, scored.children(), scored.positions(positions), thresholds.tolist())
             return rankings
 
-    def _judge(
-        self, verdict: Verdict, found: Candidates, feature: Callable[[str], Tensor], kinds: Tensor, independent: bool
-    ) -> tuple[Verdict, Tensor, Tensor]:
+    def _as_new(self, verdict: Verdict, novelty: Novelty, kinds: Tensor) -> tuple[Verdict, Tensor, Tensor]:
         """The final verdict, each parent's chance [Q, K], and the chance [Q] from which the first is `confident`."""
         model, own = self.model, verdict.logits.parent
-        if independent or not model.settings.evidence:
-            return verdict, model.calibration(own, kinds), model.calibration.confident_from[kinds]
-        general = model.general(found)[0].parent if model.general else own
-        novelty = Novelty(found, feature, model.calibration)
-        verdict = verdict.shifted(novelty.shift(general - own), found)
+        general = model.general(novelty.found)[0].parent if model.general else own
+        verdict = verdict.shifted(novelty.shift(general - own), novelty.found)
         logits = verdict.logits.parent
         return verdict, novelty.chances(model.calibration(logits, kinds), logits), novelty.confident_from(logits)

@@ -1,11 +1,14 @@
 """The ontology as a batch of queries meets it, with what holds of each term whatever the query."""
 
+from functools import cached_property
+
 import torch
 from torch import Tensor
 
 from rama_obo.engine.comparison import Profile
 from rama_obo.engine.graph import ROOT, Graph
 from rama_obo.engine.habits import Habits
+from rama_obo.engine.patterns import GenusPatterns
 from rama_obo.engine.texts import Texts
 
 
@@ -15,6 +18,10 @@ class Scene:
         self.habits = Habits(texts, graph)
         self.terms = Profile(texts, self.habits)
         self.facts = _structure(graph) | _fit(self.terms, graph)
+
+    @cached_property
+    def patterns(self) -> GenusPatterns:
+        return GenusPatterns(self.terms.texts, self.graph)
 
 
 def _structure(graph: Graph) -> dict[str, Tensor]:

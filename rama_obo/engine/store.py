@@ -143,7 +143,8 @@ def _unpack(tensors: dict[str, Tensor], description: dict[str, Any]) -> Trained:
     )
     with torch.random.fork_rng([]):
         model = Model(Settings(**description["settings"]), **description["sizes"])
-    if description["version"] == 1:  # which did not measure this, so it keeps the usual value
-        model_weights["calibration.indirect_genus"] = model.calibration.indirect_genus
+    if description["version"] == 1:
+        del model_weights["calibration.genus_habit"]  # which is now read from the ontology
+        model_weights["calibration.indirect_genus"] = model.calibration.indirect_genus  # unmeasured, so the usual one
     model.load_state_dict(model_weights)
     return Trained(model.eval(), encoder_weights, description["encoder_fingerprint"], tensors["terms"])

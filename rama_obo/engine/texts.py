@@ -7,7 +7,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from rama_obo.engine.bags import Bags, trigrams
+from rama_obo.engine.bags import BUCKETS, Bags, trigrams
 from rama_obo.engine.encoder import Text
 from rama_obo.engine.encodings import Encodings
 from rama_obo.engine.names import Names
@@ -16,6 +16,7 @@ from rama_obo.engine.words import body_of, genus_of, head_of, stem_of, words
 
 MAX_SYNONYMS = 12
 OPENING_WORDS = 6
+PATTERN_WORDS = 3  # after the genus
 LONG_LABEL = 36  # words; a network would extrapolate wildly from more
 WEIGHTED = ("words", "label", "opening", "spelling", "ends", "genus ends")  # the bags of more than one word
 _BRACKETED = re.compile(r" ?\([^()]*\)")
@@ -75,6 +76,8 @@ class Texts:
         self.labels = Ragged.of([wording.names[0] for wording in wordings])
         self.bodies = Ragged.of([wording.body for wording in wordings])
         genera = [words(wording.genus) for wording in wordings]
+        self.genera = Ragged.of(genera)
+        self.patterns = torch.tensor(list(map(_pattern, wordings, genera)))
         heads = [words(wording.head) for wording in wordings]
         genus_heads = [words(head_of(wording.genus)) for wording in wordings]
         stems = [words(stem_of(wording.label)) for wording in wordings]
@@ -111,6 +114,10 @@ class Texts:
 
     def _rarity(self, kind: str) -> Tensor:
         return ((len(self) + 2) / (self.sets[kind].counts() + 1)).log()
+
+
+def _pattern(wording: Wording, genus: list[int]) -> int:
+    return hash(tuple(wording.body[len(genus) : len(genus) + PATTERN_WORDS])) % BUCKETS
 
 
 def _ends(label: list[int]) -> list[int]:

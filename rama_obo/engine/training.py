@@ -109,7 +109,6 @@ class _Trainer:
         batches = torch.arange(len(lessons.term)).split(64)
         logits = torch.cat([self.model(self.read, lessons.candidates.take(rows)).logits.parent for rows in batches])
         self.model.calibration.fit(logits, lessons.parents, lessons.kind, len(lessons.term.unique()))
-        self.model.calibration.genus_habit.fill_(self.lessons.genus_habit())
         self.model.calibration.indirect_genus.fill_(self.lessons.indirect_genus())
 
 

@@ -15,11 +15,13 @@ from rama_obo.engine.graph import ROOT, Graph
 from rama_obo.engine.habits import _inheritance
 from rama_obo.engine.lessons import prepare
 from rama_obo.engine.names import Names
+from rama_obo.engine.patterns import GenusPatterns
 from rama_obo.engine.ragged import Ragged
 from rama_obo.engine.scene import Scene
 from rama_obo.engine.settings import Settings
 from rama_obo.engine.texts import Texts, Wording, texts_to_encode
 from rama_obo.engine.words import stem_of, words
+from rama_obo.ontology import reachable
 
 SEQUENCES = st.lists(st.lists(st.integers(1, 4), max_size=6), min_size=1, max_size=8)
 
@@ -91,6 +93,23 @@ def test_the_graph_is_bridged_over_hidden_terms_without_shortcuts():
     graph = Graph(parents, hidden={2, 3})
     assert list(map(list, graph.parents)) == [[], [ROOT], [], [], [1], [4], [1]]
     assert graph.visible_parents(3) == [1]
+
+
+@given(st.lists(st.lists(st.integers(0, 7), max_size=3), min_size=8, max_size=8))
+def test_descent_is_found_in_any_graph(parents):
+    nodes, others = torch.cartesian_prod(torch.arange(8), torch.arange(8)).T
+    expected = [other in reachable([node], parents.__getitem__) for node in range(8) for other in range(8)]
+    assert Graph(parents).is_below(nodes, others).tolist() == expected
+
+
+def test_patterns_count_the_visible_terms_whose_genus_is_a_name(ranker):
+    rows = [("root", ""), ("gout", ""), ("gout", ""), ("a", "Gout that is old."), ("b", "Gout that is old too.")]
+    rows += [("c", "Gout that occurs in dogs."), ("d", "Gout that occurs in cats."), ("e", "Mild gout that is old.")]
+    wordings = [Wording.of(*row) for row in rows]
+    texts = Texts(wordings, encode(ranker.encoder, texts_to_encode(wordings), 64))
+    patterns = GenusPatterns(texts, Graph([(), (0,), (0,), (1,), (3,), (0,), (0,), (0,)], hidden=[6]))
+    assert patterns.usual == pytest.approx(3 / 5)
+    assert patterns.habits(texts.patterns[[3, 6, 1]]).tolist() == pytest.approx([8 / 12, 6 / 11, 3 / 5])
 
 
 def test_episodes_hide_families_and_definitions(ranker):

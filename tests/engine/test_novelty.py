@@ -7,9 +7,9 @@ from functools import partial
 import pytest
 import torch
 
-from rama_obo import Ontology, Term
+from rama_obo import Ontology, Term, suggest
 from rama_obo.engine import load_ranker
-from rama_obo.engine.calibration import LOWEST_CONFIDENT, Calibration
+from rama_obo.engine.calibration import LOWEST_CONFIDENT
 from rama_obo.engine.encodings import encode
 from rama_obo.engine.evidence import Evidence
 from rama_obo.engine.novelty import FAMILY_CONFIDENT, Novelty
@@ -29,14 +29,13 @@ def dairy():
 class Asked:
     """A new term, with its candidates by label."""
 
-    def __init__(self, ranker, label, definition="", indirect_genus=0.0):
+    def __init__(self, ranker, label, definition="", habit=1.0, usual=1.0, indirect_genus=0.0):
         wordings = [Wording.of(label, definition)]
         encodings = encode(ranker.encoder, texts_to_encode(wordings), 64, ranker.texts.encodings)
         evidence = Evidence(ranker._scene, Texts(wordings, encodings, ranker.texts), 64, 6, independent=False)
         ((_, found),) = evidence.candidates()
-        measured = Calibration()
-        measured.indirect_genus.fill_(indirect_genus)
-        self.novelty = Novelty(found, partial(evidence.feature, found), measured)
+        habits = map(torch.tensor, (habit, usual, indirect_genus))
+        self.novelty = Novelty(found, partial(evidence.feature, found), *habits)
         self.slots = {label: found.nodes[0].tolist().index(ranker.catalog.numbers[label]) for label in PARENTS}
 
     def logits(self, given):
@@ -58,6 +57,28 @@ class Asked:
 def test_terms_below_the_genus_share_its_gain_where_it_is_often_indirect(dairy, indirect_genus, below):
     shifts = Asked(dairy, "brie", "A cheese which is white.", indirect_genus=indirect_genus).shifts()
     assert shifts == {"cheese": 1.5, "soft cheese": below, "soft goat cheese": below, "goat": -2.5, "food": -2.5}
+
+
+@pytest.mark.parametrize(("habit", "usual", "genus"), [(0, 0.9, -4.5), (0.5, 0.9, -0.5), (0.2, 0.2, -0.5)])
+def test_a_genus_loses_in_a_pattern_where_it_is_unusually_seldom_an_ancestor(dairy, habit, usual, genus):
+    shifts = Asked(dairy, "brie", "A cheese which is white.", habit, usual).shifts()
+    assert shifts == dict.fromkeys(PARENTS, -0.5) | {"cheese": genus}
+
+
+def test_a_pattern_whose_genus_is_never_an_ancestor_is_followed():
+    ailments = ["asthma", "anemia", "cataract", "eczema", "epilepsy", "gout", "mumps", "rabies", "scurvy", "tetanus"]
+    terms = [Term("X:human", "human disease"), Term("X:animal", "animal disease")]
+    for name in ailments:
+        terms.append(Term(f"X:{name}", name, parents=("X:human",)))
+        for cause in ("smoke", "cold", "stress", "age"):
+            text = f"{name} that is caused by {cause}."
+            terms.append(Term(f"X:{name}-{cause}", f"{cause} {name}", text, parents=(f"X:{name}",)))
+        for host in ("dog", "cat", "horse") * (name != "gout"):
+            text = f"{name} that occurs in {host}."
+            terms.append(Term(f"X:{name}-{host}", f"{name}, {host}", text, parents=("X:animal",)))
+    new = [("gout, sheep", "Gout that occurs in sheep."), ("lead gout", "Gout that is caused by lead.")]
+    result = suggest(Ontology(terms), new, device="cpu")
+    assert [entry.candidates[0].parent_id for entry in result] == ["X:animal", "X:gout"]
 
 
 @pytest.mark.parametrize(
