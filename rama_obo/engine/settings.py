@@ -50,8 +50,6 @@ class Settings:
         if unknown := set(self.interactions) - set(INTERACTIONS):
             raise RamaError(f"unknown interaction {min(unknown)!r}; choose from {', '.join(INTERACTIONS)}")
         object.__setattr__(self, "interactions", tuple(name for name in INTERACTIONS if name in self.interactions))
-        if self.pretrained and self.evidence_width != Settings.evidence_width:
-            raise RamaError("the starting weights do not fit this evidence_width; set pretrained=False")
         if self.epochs < 0:
             raise RamaError(f"epochs must be 0 or more, not {self.epochs}")
 
@@ -86,7 +84,10 @@ def choose_settings(preset: str = "default", **changes: Any) -> Settings:
     """A preset with those of `changes` that are not None."""
     if preset not in PRESETS:
         raise RamaError(f"unknown preset {preset!r}; choose from {', '.join(PRESETS)}")
-    return replace(PRESETS[preset], **{name: value for name, value in changes.items() if value is not None})
+    chosen = replace(PRESETS[preset], **{name: value for name, value in changes.items() if value is not None})
+    if chosen.pretrained and chosen.evidence_width != Settings.evidence_width:  # a stored model may have both
+        raise RamaError("the starting weights do not fit this evidence_width; set pretrained=False")
+    return chosen
 
 
 def parse_interactions(text: str) -> tuple[str, ...]:

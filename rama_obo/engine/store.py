@@ -57,7 +57,7 @@ def read_folder(folder: Path) -> Trained:
         description = json.loads((folder / DESCRIPTION).read_bytes())
         if description.get("format") != FORMAT:
             raise RamaError(f"{folder} holds a model of another program, not one from `rama-obo train`")
-        if description["version"] > VERSION:
+        if description["version"] not in (1, VERSION):
             raise RamaError(f"{folder} has model format {description['version']}, which needs a newer rama-obo")
         weights = (folder / Path(description["weights"]).name).read_bytes()
         if hashlib.sha256(weights).hexdigest()[:16] not in description["weights"]:

@@ -8,12 +8,12 @@ from click.testing import CliRunner
 import rama_obo
 from rama_obo import NewTerm, Ontology, RamaError, Term
 from rama_obo.cli import main
-from rama_obo.engine import devices, load_ranker, optimization
+from rama_obo.engine import devices, load_ranker, loading, optimization
 from rama_obo.engine.encoder import Encoder
 from rama_obo.engine.lessons import prepare
 from rama_obo.engine.losses import sample_positions
 from rama_obo.engine.pretrained import STARTING_WEIGHTS
-from rama_obo.engine.settings import PRESETS, choose_settings
+from rama_obo.engine.settings import PRESETS, Settings, choose_settings
 
 pytestmark = pytest.mark.filterwarnings("ignore:the ontology is too small")
 
@@ -62,6 +62,7 @@ def test_a_saved_model_serves_a_later_release_without_training(kitchen, saved, e
         ("model.json", lambda content: b"[]", "is damaged"),
         ("model.json", lambda content: b'{"architectures": []}', "another program"),
         ("model.json", lambda content: content.replace(b'"version": 2', b'"version": 3'), "needs a newer rama-obo"),
+        ("model.json", lambda content: content.replace(b'"version": 2', b'"version": 0'), "has model format 0"),
         ("model.json", lambda content: content.replace(b'"codes": 2', b'"codes": 3'), "is damaged"),
         ("model.json", lambda content: None, "not a model folder"),
         ("weights-*", lambda content: content[:-4] + b"abcd", "checksum"),
@@ -93,6 +94,11 @@ def test_a_width_that_the_starting_weights_lack_is_refused():
     with pytest.raises(RamaError, match="set pretrained=False"):
         choose_settings(evidence_width=32)
     assert choose_settings(evidence_width=32, pretrained=False).evidence_width == 32
+
+
+def test_a_stored_model_of_such_a_width_still_opens(kitchen, quick, tmp_path):
+    loading.into_folder(kitchen, tmp_path, Settings(evidence_width=32, **quick), "cpu")
+    assert load_ranker(kitchen, model=tmp_path).rank(TERMS)[0].parents
 
 
 def test_another_programs_model_is_not_overwritten(kitchen, quick, tmp_path):
