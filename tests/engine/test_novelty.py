@@ -101,6 +101,15 @@ def test_the_first_chance_grows_with_its_lead_and_stays_the_highest(dairy):
     assert low["goat"] > 0.5 and low["goat"] > low["food"] > torch.tensor(-9.0).sigmoid()
 
 
+def test_the_chances_have_their_worked_values(dairy):
+    asked = Asked(dairy, "brie", "It is white.")
+    words = asked.by_label(asked.novelty.feature("inherited words"))["goat"]
+    clear, low = asked.chances({"goat": 4, "food": -6}), asked.chances({"goat": -3, "food": -9})
+    assert clear["goat"] == pytest.approx(1 / (1 + math.exp(0.2 - 0.24 * 4 - 0.34 * 8 - 0.75 * words)))
+    first, second = torch.tensor([low["goat"], low["food"]]).logit().tolist()
+    assert first - second == pytest.approx(6)
+
+
 def test_the_same_logits_count_for_less_without_a_definition(dairy):
     defined, bare = (Asked(dairy, "brie", text).chances({"goat": 0, "food": -1}) for text in ("It is white.", ""))
     assert defined["goat"] > bare["goat"] + 0.05

@@ -30,6 +30,9 @@ def wait_until(browser, condition):
 
 
 def show_report(browser, path):
-    """Open a report, or reload it if it is open, and wait for its start-up."""
     browser.get(path.as_uri())
+    wait_for_start_up(browser)
+
+
+def wait_for_start_up(browser):
     wait_until(browser, lambda: browser.find_element("id", "tally").text)

@@ -212,7 +212,11 @@ def test_choices_outlive(page, leaves):
         page.press(Keys.END, "k", key)
         if leaves:
             page.browser.get("about:blank")
-        page.open(RESULT).press(Keys.END, "k")
+            page.open(RESULT)
+        else:
+            page.browser.refresh()
+            launcher.wait_for_start_up(page.browser)
+        page.press(Keys.END, "k")
         assert page.texts(".verdict") == [f"is_a {parent}"]
     assert page.decisions() == {"glacial lake": ("EX:2",), "tarn": ("EX:3",)}
 
