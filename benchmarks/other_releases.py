@@ -10,7 +10,6 @@ import argparse
 import csv
 import gzip
 import json
-import re
 import subprocess
 import sys
 import warnings
@@ -21,6 +20,7 @@ import zstandard
 
 from rama_obo import Ontology, RamaWarning, Term, load_ontology
 from rama_obo.ontology import reachable
+from rama_obo.writers.obo import escape, quoted
 
 GUIDE = "cellxgene_ontology_guide-1.0.0", "cellxgene_ontology_guide-1.11.1"
 PSIMS = "psims-0.1.30", "psims-1.4.0"
@@ -79,12 +79,10 @@ def new_terms(old, later, prefix):
 
 
 def stanza(term):
-    def quoted(text):
-        return json.dumps(" ".join(text.split()), ensure_ascii=False)
-
-    lines = ["[Term]", f"id: {term.id}", "name: " + re.sub(r"([\\!{])", r"\\\1", term.label)]
-    lines += [f"def: {quoted(term.definition)} []"] if term.definition else []
-    lines += [f"synonym: {quoted(synonym)} EXACT []" for synonym in term.synonyms]
+    definition, *synonyms = (quoted(" ".join(text.split())) for text in (term.definition, *term.synonyms))
+    lines = ["[Term]", f"id: {term.id}", f"name: {escape(term.label, '!{}')}"]
+    lines += [f"def: {definition} []"] if term.definition else []
+    lines += [f"synonym: {synonym} EXACT []" for synonym in synonyms]
     lines += [f"is_a: {parent}" for parent in term.parents]
     lines += [f"creation_date: {term.created}"] if term.created else []
     return "\n".join(lines)

@@ -62,14 +62,12 @@ def _lines(statements: Sequence[Statement]) -> Iterator[str]:
         tag, scope = single.pop(annotation.property, ""), SYNONYM_SCOPES.get(annotation.property)
         if tag == "def" or scope:
             start = (
-                f"synonym: {_quoted(annotation.value)} {scope.upper()}"
-                if scope
-                else f"def: {_quoted(annotation.value)}"
+                f"synonym: {quoted(annotation.value)} {scope.upper()}" if scope else f"def: {quoted(annotation.value)}"
             )
             sources = ", ".join(_xref(each.value) for each in annotations if each.property == XREF)
             yield f"{start} [{sources}]{_qualifiers([each for each in annotations if each.property != XREF])}"
         elif tag:
-            yield f"{tag}: {_escape(annotation.value, '!{}')}{_qualifiers(annotations)}"
+            yield f"{tag}: {escape(annotation.value, '!{}')}{_qualifiers(annotations)}"
         elif annotation.property == XREF:
             yield f"xref: {_xref(annotation.value)}{_qualifiers(annotations)}"
         else:
@@ -80,11 +78,11 @@ def _value(annotation: Annotation) -> str:
     if annotation.is_iri:
         return iri_to_id(annotation.value)
     datatype = annotation.datatype.removeprefix(XSD)
-    return f"{_quoted(annotation.value)} xsd:{datatype if datatype in _DATATYPES else 'string'}"
+    return f"{quoted(annotation.value)} xsd:{datatype if datatype in _DATATYPES else 'string'}"
 
 
 def _qualifiers(annotations: Sequence[Annotation]) -> str:
-    pairs = [f"{_key(annotation.property)}={_quoted(annotation.value)}" for annotation in annotations]
+    pairs = [f"{_key(annotation.property)}={quoted(annotation.value)}" for annotation in annotations]
     return f" {{{', '.join(pairs)}}}" if pairs else ""
 
 
@@ -96,14 +94,14 @@ def _xref(text: str) -> str:
     """pronto cannot read a backslash in a URL, so there the delimiters are percent-encoded."""
     if is_iri(text):
         return re.sub(r'[\s,"\[\]!{}\\]', lambda found: quote(found[0]), text.strip())
-    return _escape(text.strip(), ' ,"[]!{}')
+    return escape(text.strip(), ' ,"[]!{}')
 
 
-def _quoted(text: str) -> str:
-    return '"' + _escape(text, '"') + '"'
+def quoted(text: str) -> str:
+    return '"' + escape(text, '"') + '"'
 
 
-def _escape(text: str, special: str) -> str:
+def escape(text: str, special: str) -> str:
     return re.sub(rf"[\\\n\t\r{re.escape(special)}]", lambda found: _CONTROLS.get(found[0], "\\" + found[0]), text)
 
 
