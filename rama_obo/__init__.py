@@ -4,44 +4,45 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from rama_obo.api.result import Result as Result
+    from rama_obo.api.reviewing import load_review as load_review
+    from rama_obo.api.suggester import Suggester as Suggester
+    from rama_obo.api.suggester import suggest as suggest
+    from rama_obo.api.trainer import train as train
     from rama_obo.checker import check as check
-    from rama_obo.duplicates import Match as Match
     from rama_obo.errors import RamaError as RamaError
     from rama_obo.errors import RamaWarning as RamaWarning
     from rama_obo.evaluation import evaluate as evaluate
     from rama_obo.evaluation.report import Evaluation as Evaluation
-    from rama_obo.new_term import NewTerm as NewTerm
     from rama_obo.ontology import Ontology as Ontology
     from rama_obo.ontology import Term as Term
     from rama_obo.readers import load_ontology as load_ontology
     from rama_obo.readers.idranges import load_id_range as load_id_range
     from rama_obo.readers.tables import load_terms as load_terms
-    from rama_obo.results import Candidate as Candidate
-    from rama_obo.results import Child as Child
-    from rama_obo.results import Result as Result
-    from rama_obo.results import Suggestion as Suggestion
-    from rama_obo.reviewing import load_review as load_review
-    from rama_obo.suggester import Suggester as Suggester
-    from rama_obo.suggester import suggest as suggest
-    from rama_obo.trainer import train as train
+    from rama_obo.values.match import Match as Match
+    from rama_obo.values.new_term import NewTerm as NewTerm
+    from rama_obo.values.suggestions import Candidate as Candidate
+    from rama_obo.values.suggestions import Child as Child
+    from rama_obo.values.suggestions import Suggestion as Suggestion
     from rama_obo.verifier import verify as verify
 
 # Each name is imported when it is first used, so that `rama-obo --help` waits for none of them.
 _MODULES = {
+    "api.result": ["Result"],
+    "api.reviewing": ["load_review"],
+    "api.suggester": ["Suggester", "suggest"],
+    "api.trainer": ["train"],
     "checker": ["check"],
-    "duplicates": ["Match"],
     "errors": ["RamaError", "RamaWarning"],
     "evaluation": ["evaluate"],
     "evaluation.report": ["Evaluation"],
-    "new_term": ["NewTerm"],
     "ontology": ["Ontology", "Term"],
     "readers": ["load_ontology"],
     "readers.idranges": ["load_id_range"],
     "readers.tables": ["load_terms"],
-    "results": ["Candidate", "Child", "Result", "Suggestion"],
-    "reviewing": ["load_review"],
-    "suggester": ["Suggester", "suggest"],
-    "trainer": ["train"],
+    "values.match": ["Match"],
+    "values.new_term": ["NewTerm"],
+    "values.suggestions": ["Candidate", "Child", "Suggestion"],
     "verifier": ["verify"],
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from rama_obo.atomic import write_files
+from rama_obo.plumbing.atomic import write_files
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 KILL_AT_A_MOVE = """

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rama_obo.folds import folds
 from rama_obo.ontology import Ontology, Term
+from rama_obo.placement.folds import folds
 
 TREE = Ontology(Term(f"EX:{n}", parents=(f"EX:{(n - 1) // 3}",) if n else ()) for n in range(40))
 

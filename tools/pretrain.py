@@ -17,16 +17,17 @@ from pathlib import Path
 import safetensors.torch
 
 from benchmarks.common import BENCH
-from rama_obo import Ontology, load_ontology, progress
-from rama_obo.engine.catalog import Catalog
-from rama_obo.engine.encoder import Encoder
-from rama_obo.engine.encodings import encode
-from rama_obo.engine.lessons import joined, prepare
-from rama_obo.engine.pretrained import STARTING_WEIGHTS
+from rama_obo import Ontology, load_ontology
+from rama_obo.engine.index.catalog import Catalog
 from rama_obo.engine.settings import Settings
-from rama_obo.engine.texts import Texts, texts_to_encode
-from rama_obo.engine.training import train_model
+from rama_obo.engine.storage.shipped import STARTING_WEIGHTS
+from rama_obo.engine.text.encoder import Encoder
+from rama_obo.engine.text.encodings import encode
+from rama_obo.engine.text.texts import Texts, texts_to_encode
+from rama_obo.engine.training.examples import joined, prepare
+from rama_obo.engine.training.trainer import train_model
 from rama_obo.ontology import reachable
+from rama_obo.plumbing import progress
 
 SETTINGS = Settings(pretrained=False, evidence_epochs=3, evidence_learning_rate=6e-3, learning_rate=2e-3)
 SAMPLE = 4000  # terms of one taxonomy
@@ -77,11 +78,11 @@ def main(folder):
     progress.say(", ".join(f"{catalog.terms[1].id}: {len(catalog)} terms" for catalog in catalogs))
     wordings = [wording for catalog in catalogs for wording in catalog.wordings]
     encodings = encode(encoder, texts_to_encode(wordings), SETTINGS.state_width)
-    lessons = [
+    examples = [
         prepare(catalog, Texts(catalog.wordings, encodings), replace(SETTINGS, queries=QUERIES_A_TERM * len(catalog)))
         for catalog in catalogs
     ]
-    model, _ = train_model(joined(lessons, sum(len(own.term) for own in lessons)), encodings, encoder, SETTINGS)
+    model, _ = train_model(joined(examples, sum(len(own.term) for own in examples)), encodings, encoder, SETTINGS)
     weights = {name: tensor.half() for name, tensor in model.state_dict().items() if not name.startswith("calibration")}
     safetensors.torch.save_file(weights, STARTING_WEIGHTS)
 

@@ -3,9 +3,9 @@
 import random
 
 from rama_obo import NewTerm, Result, load_ontology
-from rama_obo.duplicates import DuplicateFinder
 from rama_obo.placement import Batch, Rules, place
-from rama_obo.ranking import Position, RankedChild, RankedParent, Ranking
+from rama_obo.placement.duplicates import DuplicateFinder
+from rama_obo.values.ranking import Position, RankedChild, RankedParent, Ranking
 
 SIZES = [(7_000, 50), (50_000, 20_000)]  # terms of the ontology, rows of the table
 RANDOM = random.Random(0)

@@ -3,8 +3,7 @@
 from benchmarks.common import RAMA_OBO, run
 from benchmarks.steps import generated
 from benchmarks.steps.timing import shown, side_by_side, timed
-from rama_obo import stored
-from rama_obo.writers import folder, markdown, report, review
+from rama_obo.writers import folder, markdown, report, review, stored
 
 
 def table(scratch):

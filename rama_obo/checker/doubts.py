@@ -8,7 +8,7 @@ from rama_obo.checker.findings import Finding, Suggested, in_order
 from rama_obo.checker.models import Link, Models
 from rama_obo.checker.rankings import rank
 from rama_obo.ontology import Term
-from rama_obo.ranking import RankedParent, Ranking
+from rama_obo.values.ranking import RankedParent, Ranking
 
 DOUBT = -8.5  # the score under which an edge is doubtful; chosen on the validation sets, as are the weights
 SIBLING_WEIGHT = 8.0

@@ -4,9 +4,9 @@ import os
 import subprocess
 from pathlib import Path
 
-from rama_obo import limits
 from rama_obo.errors import RamaError
 from rama_obo.ontology import Ontology
+from rama_obo.plumbing import limits
 from rama_obo.readers import fetch_from_disk, read_ontology
 
 # Git sets these for its hooks. They hold only in the hook's own folder.

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from rama_obo.checker.change import Change
 from rama_obo.checker.findings import Finding
-from rama_obo.duplicates import DuplicateFinder, Match, same_name
 from rama_obo.ontology import Ontology, Term
+from rama_obo.placement.duplicates import DuplicateFinder, Match, same_name
 
 
 def duplicates(change: Change) -> Iterator[Finding]:

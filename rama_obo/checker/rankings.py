@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from rama_obo import progress
 from rama_obo.checker.change import Change, is_live
-from rama_obo.folds import folds
-from rama_obo.new_term import NewTerm
 from rama_obo.ontology import Term
-from rama_obo.ranking import Ranking
+from rama_obo.placement.folds import folds
+from rama_obo.plumbing import progress
+from rama_obo.values.new_term import NewTerm
+from rama_obo.values.ranking import Ranking
 
 if TYPE_CHECKING:
     from rama_obo.engine import Ranker

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from rama_obo.atomic import write_files
 from rama_obo.checker.findings import Finding
+from rama_obo.plumbing.atomic import write_files
 
 SUMMARY_BYTES = 1_000_000  # GitHub drops a summary of over 1 MiB
 _NOT_IN_PROPERTY = "%\r\n:,"

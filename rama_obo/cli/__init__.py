@@ -9,8 +9,8 @@ from typing import Any
 
 import click
 
-from rama_obo import progress
 from rama_obo.errors import RamaError, RamaWarning
+from rama_obo.plumbing import progress
 
 COMMANDS = ("suggest", "patch", "check", "verify", "train", "evaluate", "cache")
 

@@ -2,7 +2,7 @@
 
 import click
 
-from rama_obo import cache
+from rama_obo.plumbing import cache
 
 
 @click.group("cache")

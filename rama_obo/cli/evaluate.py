@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from rama_obo import progress
 from rama_obo.cli.options import engine_options
+from rama_obo.plumbing import progress
 
 
 @click.command("evaluate")

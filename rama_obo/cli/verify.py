@@ -31,7 +31,7 @@ def command(pairs: str, output: Path | None, **options: Any) -> None:
 
     Without --encoder or --vectors, an encoder is chosen to suit the text.
     """
-    from rama_obo.atomic import write_files
+    from rama_obo.plumbing.atomic import write_files
     from rama_obo.verifier import verify
     from rama_obo.verifier.output import render
 

@@ -2,19 +2,19 @@
 
 from pathlib import Path
 
-from rama_obo import progress
-from rama_obo.engine import store
-from rama_obo.engine.catalog import Catalog
 from rama_obo.engine.devices import working_on
-from rama_obo.engine.encoder import Encoder
-from rama_obo.engine.encodings import encode
-from rama_obo.engine.lessons import prepare
+from rama_obo.engine.index.catalog import Catalog
 from rama_obo.engine.ranker import Ranker
 from rama_obo.engine.settings import Settings
-from rama_obo.engine.texts import Texts, texts_to_encode
-from rama_obo.engine.training import train_model
+from rama_obo.engine.storage import store
+from rama_obo.engine.text.encoder import Encoder
+from rama_obo.engine.text.encodings import encode
+from rama_obo.engine.text.texts import Texts, texts_to_encode
+from rama_obo.engine.training.examples import prepare
+from rama_obo.engine.training.trainer import train_model
 from rama_obo.errors import RamaError, warn
 from rama_obo.ontology import Ontology
+from rama_obo.plumbing import progress
 
 
 def from_folder(ontology: Ontology, folder: Path, encoder_name: str | None, device: str | None) -> Ranker:

@@ -11,8 +11,8 @@ from functools import cached_property
 import torch
 from torch import Tensor
 
-from rama_obo.engine.calibration import LOWEST_CONFIDENT
-from rama_obo.engine.candidates import Candidates
+from rama_obo.engine.evidence.candidates import Candidates
+from rama_obo.engine.networks.calibration import LOWEST_CONFIDENT
 
 GENUS_SHIFT, RIVAL_SHIFT = 1.5, -2.5
 UNFAMILIAR_SHIFT = -0.5

@@ -6,21 +6,21 @@ from functools import cached_property, partial
 import torch
 from torch import Tensor
 
-from rama_obo import progress
-from rama_obo.engine.calibration import kind_of
-from rama_obo.engine.catalog import Catalog
 from rama_obo.engine.devices import working_on
-from rama_obo.engine.encoder import Encoder
-from rama_obo.engine.encodings import encode
-from rama_obo.engine.evidence import Evidence
-from rama_obo.engine.graph import ROOT, Graph
-from rama_obo.engine.model import Model, Verdict
+from rama_obo.engine.evidence.features import Evidence
+from rama_obo.engine.index.catalog import Catalog
+from rama_obo.engine.index.graph import ROOT_NODE, Graph
+from rama_obo.engine.index.ontology_index import OntologyIndex
+from rama_obo.engine.networks.calibration import kind_of
+from rama_obo.engine.networks.model import Model, Scores
 from rama_obo.engine.novelty import Novelty
 from rama_obo.engine.rankings import Scored
-from rama_obo.engine.scene import Scene
-from rama_obo.engine.texts import Texts, Wording, texts_to_encode
-from rama_obo.new_term import NewTerm
-from rama_obo.ranking import Ranking
+from rama_obo.engine.text.encoder import Encoder
+from rama_obo.engine.text.encodings import encode
+from rama_obo.engine.text.texts import Texts, Wording, texts_to_encode
+from rama_obo.plumbing import progress
+from rama_obo.values.new_term import NewTerm
+from rama_obo.values.ranking import Ranking
 
 
 class Ranker:
@@ -34,8 +34,8 @@ class Ranker:
         return self.model.calibration.rough
 
     @cached_property
-    def _scene(self) -> Scene:
-        return Scene(self.texts, Graph(self.catalog.parents))
+    def _index(self) -> OntologyIndex:
+        return OntologyIndex(self.texts, Graph(self.catalog.parents))
 
     @torch.no_grad()
     def rank(
@@ -60,8 +60,8 @@ class Ranker:
         encodings = encode(self.encoder, texts_to_encode(wordings), settings.state_width, self.texts.encodings)
         with working_on(encodings.device):
             queries = Texts(wordings, encodings, self.texts)
-            hidden = {catalog.numbers[term.id] for term in terms if term.id in catalog.numbers} - {ROOT}
-            scene = Scene(self.texts, Graph(catalog.parents, hidden)) if hidden else self._scene
+            hidden = {catalog.numbers[term.id] for term in terms if term.id in catalog.numbers} - {ROOT_NODE}
+            index = OntologyIndex(self.texts, Graph(catalog.parents, hidden)) if hidden else self._index
 
             rows = {} if independent else {term.id: len(catalog) + row for row, term in enumerate(terms)}
             given = [
@@ -71,7 +71,7 @@ class Ranker:
             count = max(settings.candidates, 2 * (top + max(map(len, given))), positions // 3)
             if everything or not settings.candidates:
                 count = len(catalog) + len(rows)
-            evidence = Evidence(scene, queries, count, settings.reach, independent=independent)
+            evidence = Evidence(index, queries, count, settings.reach, independent=independent)
             kinds = kind_of(queries.defined, independent).to(device)
 
             def id_of(node: int) -> str:
@@ -86,7 +86,7 @@ class Ranker:
                     chances = calibration(verdict.logits.parent, kinds[chunk])
                     thresholds = calibration.confident_from[kinds[chunk]]
                 else:
-                    habits, usual = scene.patterns.habits(queries.patterns[chunk])[:, None], scene.patterns.usual
+                    habits, usual = index.patterns.habits(queries.patterns[chunk])[:, None], index.patterns.usual
                     novelty = Novelty(found, feature, habits.to(device), usual.to(device), calibration.indirect_genus)
                     verdict, chances, thresholds = self._as_new(verdict, novelty, kinds[chunk])
                 scored = Scored(found, verdict, feature, id_of)
@@ -95,7 +95,7 @@ class Ranker:
                 rankings += map(Ranking, parents, scored.children(), scored.positions(positions), thresholds.tolist())
             return rankings
 
-    def _as_new(self, verdict: Verdict, novelty: Novelty, kinds: Tensor) -> tuple[Verdict, Tensor, Tensor]:
+    def _as_new(self, verdict: Scores, novelty: Novelty, kinds: Tensor) -> tuple[Scores, Tensor, Tensor]:
         """The final verdict, each parent's chance [Q, K], and the chance [Q] from which the first is `confident`."""
         model, own = self.model, verdict.logits.parent
         general = model.general(novelty.found)[0].parent if model.general else own

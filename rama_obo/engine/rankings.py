@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from rama_obo.engine import reasons
-from rama_obo.engine.candidates import Candidates
-from rama_obo.engine.encoder import Encoder, Text
-from rama_obo.engine.model import Verdict
-from rama_obo.engine.texts import Wording
-from rama_obo.ranking import Position, RankedChild, RankedParent
+from rama_obo.engine import explanations
+from rama_obo.engine.evidence.candidates import Candidates
+from rama_obo.engine.networks.model import Scores
+from rama_obo.engine.text.encoder import Encoder, Text
+from rama_obo.engine.text.texts import Wording
+from rama_obo.values.ranking import Position, RankedChild, RankedParent
 
 LEAST_CHILD_CONFIDENCE = 0.2
 
@@ -22,7 +22,7 @@ class Scored:
     """Some queries with their candidates and the verdict on them. Each method gives one answer a query."""
 
     found: Candidates
-    verdict: Verdict
+    verdict: Scores
     feature: Callable[[str], Tensor]
     id_of: Callable[[int], str]
 
@@ -36,7 +36,7 @@ class Scored:
         texts: Sequence[Text],
     ) -> Iterator[tuple[RankedParent, ...]]:
         """The `top` parents and those `given`. `texts` are the ontology's, by number."""
-        evidence = torch.stack(list(map(self.feature, reasons.FEATURES)), 2).cpu().numpy()
+        evidence = torch.stack(list(map(self.feature, explanations.FEATURES)), 2).cpu().numpy()
         attention = self.verdict.attention.cpu().numpy()
         order = self.verdict.logits.parent.argsort(dim=1, descending=True, stable=True)
         rows = zip(
@@ -50,13 +50,13 @@ class Scored:
             slots = [slot for slot in slots if slot and real[slot]]
             slots = slots[:top] + [slot for slot in slots[top:] if nodes[slot] in given[at]]
             text = wordings[at].to_encode()[0]
-            words = reasons.words_of_tokens(text[1] or text[0], encoder.spans(text))
+            words = explanations.words_of_tokens(text[1] or text[0], encoder.spans(text))
             yield tuple(
                 RankedParent(
                     self.id_of(nodes[slot]),
                     round(chance[slot], 4),
-                    reasons.reasons(evidence[at, slot].tolist(), texts[nearest[slot]][0]),
-                    reasons.attended_spans(words, attention[at, slot].tolist()),
+                    explanations.reasons(evidence[at, slot].tolist(), texts[nearest[slot]][0]),
+                    explanations.attended_spans(words, attention[at, slot].tolist()),
                 )
                 for slot in slots
             )

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from rama_obo.api.suggester import Suggester
 from rama_obo.evaluation.metrics import Answer, measure, precision_by_coverage
 from rama_obo.evaluation.report import Evaluation, Group
 from rama_obo.evaluation.splits import Split, added_later, hold_out
 from rama_obo.readers import load_ontology
-from rama_obo.results import Suggestion
-from rama_obo.suggester import Suggester
+from rama_obo.values.suggestions import Suggestion
 
 POSITIONS = 200
 

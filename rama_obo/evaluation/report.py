@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from rama_obo.atomic import write_files
 from rama_obo.evaluation.metrics import Figure
+from rama_obo.plumbing.atomic import write_files
 
 TITLES = {
     "parent_top1": "Right parent first",

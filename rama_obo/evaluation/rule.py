@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from rama_obo.engine.encodings import encode
-from rama_obo.engine.graph import ROOT
+from rama_obo.engine.index.graph import ROOT_NODE
 from rama_obo.engine.ranker import Ranker
-from rama_obo.engine.texts import Wording
-from rama_obo.new_term import NewTerm
+from rama_obo.engine.text.encodings import encode
+from rama_obo.engine.text.texts import Wording
+from rama_obo.values.new_term import NewTerm
 
 NEAREST = 30
 
@@ -26,6 +26,6 @@ def rule_parents(ranker: Ranker, terms: Sequence[NewTerm], independent: bool) ->
         openings = (labels.get(tuple(wording.body[:length])) for length in range(len(wording.body), 0, -1))
         named = [found for found in openings if found and found != term.id][:1]
         nearest = (known @ vector.float()).topk(min(NEAREST, len(known))).indices.tolist()
-        inherited = [catalog.terms[parent].id for node in nearest for parent in catalog.parents[node] if parent != ROOT]
+        inherited = [catalog.terms[up].id for node in nearest for up in catalog.parents[node] if up != ROOT_NODE]
         answers.append(list(dict.fromkeys(named + inherited)))
     return answers

@@ -4,8 +4,8 @@ import random
 from typing import NamedTuple
 
 from rama_obo.errors import RamaError
-from rama_obo.new_term import NewTerm
 from rama_obo.ontology import ROOT, Ontology, Term
+from rama_obo.values.new_term import NewTerm
 
 HELD_OUT_SHARE = 0.1
 MOST_HELD_OUT = 1000
@@ -30,8 +30,8 @@ class Split(NamedTuple):
 
 def hold_out(ontology: Ontology, seed: int) -> Split:
     """The papers' protocol: take out a tenth of the terms and bridge the graph over them."""
-    from rama_obo.engine.catalog import Catalog
-    from rama_obo.engine.episodes import episode
+    from rama_obo.engine.index.catalog import Catalog
+    from rama_obo.engine.training.episodes import episode
 
     catalog = Catalog(ontology)
     placed = [node for node, term in enumerate(catalog.terms) if term.label and term.parents]

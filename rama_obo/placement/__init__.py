@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from rama_obo.ontology import Ontology
+from rama_obo.placement.assessment import Accept, Assessment, Rules
 from rama_obo.placement.batch import Batch, Given
 from rama_obo.placement.cycles import choose_parents
 from rama_obo.placement.hierarchy import Hierarchy
-from rama_obo.placement.judgement import Accept, Judge, Rules
 from rama_obo.placement.settling import settle
-from rama_obo.ranking import Ranking
-from rama_obo.results import Suggestion
+from rama_obo.values.ranking import Ranking
+from rama_obo.values.suggestions import Suggestion
 
 __all__ = ["Accept", "Batch", "Rules", "often_has_several_parents", "place"]
 
@@ -27,7 +27,7 @@ def place(batch: Batch, rankings: Sequence[Ranking], rules: Rules) -> list[Sugge
     options = {row.key: ranking.parents for row, ranking in zip(batch.rows, rankings, strict=True)}
     passed_over = choose_parents(hierarchy, options)
     suggestions = [
-        Judge(batch, hierarchy, rules, row, parents, matches, ranking, passed_over[row.key]).suggestion()
+        Assessment(batch, hierarchy, rules, row, parents, matches, ranking, passed_over[row.key]).suggestion()
         for row, parents, matches, ranking in zip(batch.rows, given, batch.matches, rankings, strict=True)
     ]
     return settle(batch.names, suggestions)

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from rama_obo.duplicates import DuplicateFinder
-from rama_obo.folds import folds
-from rama_obo.new_term import NewTerm
 from rama_obo.ontology import ROOT
+from rama_obo.placement.duplicates import DuplicateFinder
+from rama_obo.placement.folds import folds
 from rama_obo.placement.identity import IdSource, Row, identify
 from rama_obo.placement.names import Names
-from rama_obo.ranking import Position, RankedParent, Ranking
+from rama_obo.values.new_term import NewTerm
+from rama_obo.values.ranking import Position, RankedParent, Ranking
 
 
 class Given(NamedTuple):

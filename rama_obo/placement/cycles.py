@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from rama_obo.placement.hierarchy import Hierarchy
-from rama_obo.ranking import RankedParent
+from rama_obo.values.ranking import RankedParent
 
 
 def choose_parents(hierarchy: Hierarchy, options: Mapping[str, Sequence[RankedParent]]) -> dict[str, int]:

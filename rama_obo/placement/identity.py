@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
-from rama_obo.duplicates import DuplicateFinder, same_name
 from rama_obo.errors import RamaError
 from rama_obo.identifiers import OBO_BASE, is_iri, to_id
-from rama_obo.new_term import NewTerm
 from rama_obo.ontology import Ontology
+from rama_obo.placement.duplicates import DuplicateFinder, same_name
+from rama_obo.values.new_term import NewTerm
 
 # A full IRI needs no --prefix flag in ROBOT, and this one keeps its mark in OBO format, as TEMP:...
 TEMPORARY = f"{OBO_BASE}TEMP_"

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rama_obo.duplicates import MOST_MATCHES, DuplicateFinder, same_name
-from rama_obo.new_term import NewTerm
 from rama_obo.ontology import ROOT
+from rama_obo.placement.duplicates import MOST_MATCHES, DuplicateFinder, same_name
 from rama_obo.placement.identity import Row
+from rama_obo.values.new_term import NewTerm
 
 _ENTITY = re.compile(r"'[^']+'|[^\s()']+")  # in Manchester syntax, a quoted label or a bare word
 

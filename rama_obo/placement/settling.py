@@ -7,7 +7,7 @@ from dataclasses import replace
 from rama_obo.ontology import reachable
 from rama_obo.placement.hierarchy import Hierarchy
 from rama_obo.placement.names import Names
-from rama_obo.results import Suggestion
+from rama_obo.values.suggestions import Suggestion
 
 
 def settle(names: Names, entries: Sequence[Suggestion]) -> list[Suggestion]:

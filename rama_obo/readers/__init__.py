@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
-from rama_obo import limits, plugins
 from rama_obo.errors import RamaError
 from rama_obo.ontology import Ontology
+from rama_obo.plumbing import limits, plugins
 from rama_obo.readers import in_memory
 from rama_obo.readers.assembly import assemble
 from rama_obo.readers.document import Document

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-from rama_obo import limits
 from rama_obo.identifiers import OBO_BASE, is_iri, to_id
 from rama_obo.ontology import ROOT, Ontology, Source, Term, id_space
+from rama_obo.plumbing import limits
 from rama_obo.readers.document import Document, Text, Value
 from rama_obo.readers.vocabulary import OBSOLETE_CLASS, TERMS_MERGED
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from rama_obo import limits
 from rama_obo.errors import RamaError, warn
 from rama_obo.identifiers import RDF, XSD, iri_to_id
 from rama_obo.ontology import Annotation, Edge
+from rama_obo.plumbing import limits
 from rama_obo.readers.vocabulary import FIELDS, PROPERTIES
 
 Text = tuple[str, str]  # a value and its language tag

@@ -2,7 +2,7 @@
 
 import re
 
-from rama_obo import limits
+from rama_obo.plumbing import limits
 from rama_obo.readers.axioms import Literal, Node, add_axiom, expand
 from rama_obo.readers.document import Document, LineCounter, Memo, decode
 from rama_obo.readers.vocabulary import FIELDS

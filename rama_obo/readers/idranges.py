@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from rama_obo import limits
 from rama_obo.errors import RamaError
 from rama_obo.identifiers import OBO_BASE, to_id
+from rama_obo.plumbing import limits
 from rama_obo.readers.saved_text import decode
 
 DEFAULT_DIGITS = 7  # the OBO Foundry's convention

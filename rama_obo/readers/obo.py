@@ -2,8 +2,8 @@
 
 import re
 
-from rama_obo import limits
 from rama_obo.ontology import Edge
+from rama_obo.plumbing import limits
 from rama_obo.readers.document import Document, decode
 from rama_obo.readers.obo_names import PLAIN_TAGS, Names
 

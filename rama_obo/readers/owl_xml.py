@@ -3,9 +3,9 @@
 import re
 from html import unescape
 
-from rama_obo import limits
 from rama_obo.identifiers import OWL, is_iri
 from rama_obo.ontology import Edge
+from rama_obo.plumbing import limits
 from rama_obo.readers import xml_text
 from rama_obo.readers.axioms import Literal, Node, add_axiom, expand
 from rama_obo.readers.document import Document, LineCounter, Memo

@@ -5,7 +5,7 @@ import io
 import re
 from pathlib import Path
 
-from rama_obo import limits
+from rama_obo.plumbing import limits
 from rama_obo.readers.document import Document
 
 _SPACE = rb"(?:\s|[#!][^\r\n]*[\r\n])*"  # and comments

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from xml.parsers import expat
 
-from rama_obo import limits
+from rama_obo.plumbing import limits
 from rama_obo.readers.document import Document, decode
 
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["'](?!(?i:utf-8))([\w.-]+)""")

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rama_obo import limits
-from rama_obo.duplicates import same_name as normal
 from rama_obo.errors import RamaError, warn
+from rama_obo.placement.duplicates import same_name as normal
+from rama_obo.plumbing import limits
 from rama_obo.readers.saved_text import decode
 from rama_obo.readers.tables import Row, read_rows
 from rama_obo.readers.tables.cells import one_line

@@ -20,8 +20,8 @@ _FOREIGN = re.compile(r"[^\W\d_\0-\u024f\u1e00-\u1eff]{2}")  # two letters that 
 
 def encoder_for(pairs: Sequence[Pair], name: str | None = None, device: str | None = None) -> Embed:
     """The named encoder; else the multilingual one where over a twentieth of the pairs are in another script."""
-    from rama_obo.engine.encoder import Encoder
     from rama_obo.engine.settings import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
+    from rama_obo.engine.text.encoder import Encoder
 
     foreign = sum(any(map(_FOREIGN.search, pair)) for pair in pairs) > FOREIGN_SHARE * len(pairs)
     return Encoder(name or (MULTILINGUAL_ENCODER if foreign else DEFAULT_ENCODER), device).embed

@@ -1,1 +1,1 @@
-"""From a Result to files."""
+"""From suggestions to files."""

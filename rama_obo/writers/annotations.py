@@ -6,8 +6,8 @@ from functools import cache
 from typing import NamedTuple
 
 from rama_obo.identifiers import OBO_BASE, OBO_IN_OWL, RDFS, XSD, is_iri
-from rama_obo.new_term import Cell, NewTerm
 from rama_obo.ontology import Annotation, Ontology
+from rama_obo.values.new_term import Cell, NewTerm
 from rama_obo.writers.prefixes import template_prefixes
 
 LABEL = f"{RDFS}label"

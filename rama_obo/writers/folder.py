@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Protocol
 
-from rama_obo import plugins, stored
-from rama_obo.atomic import write_files
 from rama_obo.errors import RamaError
-from rama_obo.patch import Patch
-from rama_obo.results import Result
-from rama_obo.writers import kgcl, markdown, obo, owl, review, template
+from rama_obo.plumbing import plugins
+from rama_obo.plumbing.atomic import write_files
+from rama_obo.values.patch import Patch
+from rama_obo.values.suggestions import Suggestions
+from rama_obo.writers import kgcl, markdown, obo, owl, review, stored, template
 
 REVIEW = "suggestions.tsv"
 POSITIONS = "positions.tsv"
@@ -33,10 +33,10 @@ Contents = Mapping[str, str | bytes | None]  # by file name; None removes what a
 class Writer(Protocol):
     """A plug-in in the entry-point group `rama_obo.writers`. It is registered under the name of its file."""
 
-    def __call__(self, result: Result, /) -> str | bytes | None: ...
+    def __call__(self, result: Suggestions, /) -> str | bytes | None: ...
 
 
-def write_all(result: Result, folder: Path, *, overwrite: bool = False) -> list[Path]:
+def write_all(result: Suggestions, folder: Path, *, overwrite: bool = False) -> list[Path]:
     from rama_obo.writers import report
 
     check_writable(folder, [result.ontology.source.path], overwrite=overwrite)
@@ -45,7 +45,7 @@ def write_all(result: Result, folder: Path, *, overwrite: bool = False) -> list[
     return _write(folder, {**_patches(result), **own, stored.NAME: stored.render(result, sheet), REVIEW: sheet})
 
 
-def write_patches(result: Result, folder: Path) -> list[Path]:
+def write_patches(result: Suggestions, folder: Path) -> list[Path]:
     _protect(folder, [result.ontology.source.path])
     return _write(folder, _patches(result))
 
@@ -72,7 +72,7 @@ def _protect(folder: Path, inputs: Iterable[Path | None]) -> None:
             raise RamaError(f"{output} is an input, and would be overwritten; choose another folder with -o")
 
 
-def _patches(result: Result) -> Contents:
+def _patches(result: Suggestions) -> Contents:
     files: dict[str, str | bytes | None] = {name: render(result.patch) for name, render in PATCHES.items()}
     writers: dict[str, Writer] = plugins.installed(plugins.WRITERS)
     for name, writer in writers.items():

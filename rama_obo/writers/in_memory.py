@@ -8,7 +8,7 @@ from typing import Any
 from rama_obo.errors import RamaError, warn
 from rama_obo.identifiers import OWL, RDF, RDFS, XSD, iri_to_id, to_iri
 from rama_obo.ontology import ROOT, Annotation
-from rama_obo.patch import Patch
+from rama_obo.values.patch import Patch
 from rama_obo.writers.annotations import COMMENT, DEFINITION, LABEL, SYNONYM_SCOPES, XREF, CellReader, Statement
 
 

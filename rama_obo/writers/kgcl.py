@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from rama_obo.identifiers import is_iri
-from rama_obo.patch import Patch
+from rama_obo.values.patch import Patch
 from rama_obo.writers.annotations import SYNONYM_SCOPES, CellReader
 
 Change = dict[str, str]

@@ -2,13 +2,13 @@
 
 import re
 
-from rama_obo.results import Result, Suggestion
+from rama_obo.values.suggestions import Suggestion, Suggestions
 
 ALTERNATIVES = 2
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]|(?P<live>[@#](?=\w))")  # GitHub would notify a person, or link an issue
 
 
-def render(result: Result) -> str:
+def render(result: Suggestions) -> str:
     lines = ["| Term | Status | Accepted parent | Other candidates | Notes |", "|---|---|---|---|---|"]
     lines += ["| " + " | ".join(map(_text, _cells(result, entry))) + " |" for entry in result]
     lines += ["", "Figures in brackets are rama-obo's confidence that a term is a direct parent."]
@@ -17,7 +17,7 @@ def render(result: Result) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _cells(result: Result, entry: Suggestion) -> list[str]:
+def _cells(result: Suggestions, entry: Suggestion) -> list[str]:
     confidence = {candidate.parent_id: f", {candidate.confidence:.2f}" for candidate in entry.candidates}
 
     def show(parent_id: str) -> str:

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from rama_obo.identifiers import OBO_IN_OWL, XSD, iri_to_id, is_iri
 from rama_obo.ontology import ROOT, Annotation
-from rama_obo.patch import Patch
+from rama_obo.values.patch import Patch
 from rama_obo.writers.annotations import COMMENT, DEFINITION, LABEL, SYNONYM_SCOPES, XREF, CellReader, Statement
 
 # Tags that a stanza may have once. A further value becomes a property_value.

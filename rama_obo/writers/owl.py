@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from rama_obo.errors import warn
 from rama_obo.identifiers import XSD, to_iri
 from rama_obo.ontology import Annotation
-from rama_obo.patch import Patch
+from rama_obo.values.patch import Patch
 from rama_obo.writers.annotations import CellReader
 
 

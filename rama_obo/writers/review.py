@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from rama_obo.results import Candidate, Result, Suggestion
+from rama_obo.values.suggestions import Candidate, Suggestion, Suggestions
 
 YES = "yes"
 SEPARATOR = "|"
@@ -29,16 +29,16 @@ class Row(NamedTuple):
     child_labels: str
 
 
-def render(result: Result) -> str:
+def render(result: Suggestions) -> str:
     return sheet(Row._fields, (row for entry in result for row in rows(result, entry)))
 
 
-def render_positions(result: Result) -> str | None:
+def render_positions(result: Suggestions) -> str | None:
     table = [(entry.id, rank, *position) for entry in result for rank, position in enumerate(entry.positions, 1)]
     return sheet(("id", "rank", "parent_id", "child_id", "score"), table, digits=".6g") if table else None
 
 
-def rows(result: Result, entry: Suggestion) -> Iterator[Row]:
+def rows(result: Suggestions, entry: Suggestion) -> Iterator[Row]:
     """One row for each candidate, in order; then one for each accepted parent that is none; and never no row."""
     candidates = {candidate.parent_id: candidate for candidate in entry.candidates}
     for number, parent_id in enumerate(dict.fromkeys([*candidates, *entry.accepted]) or [""]):

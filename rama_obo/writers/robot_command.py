@@ -4,7 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
-from rama_obo.patch import Patch
+from rama_obo.values.patch import Patch
 from rama_obo.writers import template
 from rama_obo.writers.prefixes import ROBOT_PREFIXES, template_prefixes
 

@@ -4,7 +4,7 @@ import shlex
 from collections import Counter
 from pathlib import Path
 
-from rama_obo.results import Result, Suggestion
+from rama_obo.values.suggestions import Suggestion, Suggestions
 from rama_obo.writers.folder import REPORT, REVIEW
 from rama_obo.writers.robot_command import robot_command
 
@@ -12,7 +12,7 @@ MOST_LINES = 50
 MOST_CHARACTERS = 40
 
 
-def after_suggest(result: Result, ontology_name: str, folder: Path) -> str:
+def after_suggest(result: Suggestions, ontology_name: str, folder: Path) -> str:
     counts = Counter(entry.status for entry in result)
     statuses = ", ".join(f"{counts[status]} {status}" for status in ("confident", "review", "duplicate"))
     duplicates = [entry for entry in result if entry.status == "duplicate"]
@@ -31,7 +31,7 @@ def after_suggest(result: Result, ontology_name: str, folder: Path) -> str:
     return "\n\n".join(filter(None, [*parts, after_patch(result, folder)]))
 
 
-def after_patch(result: Result, folder: Path) -> str:
+def after_patch(result: Suggestions, folder: Path) -> str:
     patch = result.patch
     if not patch:
         return f"Nothing is accepted, so {folder / 'patch.tsv'} is empty."
@@ -45,7 +45,7 @@ def after_patch(result: Result, folder: Path) -> str:
     return f"{folder / 'patch.tsv'} {', '.join(changes)}." + (f" To apply it:{command}" if command else "")
 
 
-def _table(result: Result) -> str:
+def _table(result: Suggestions) -> str:
     rows = [("Term", "Best parent", "Confidence", "Status", "In patch"), *map(_row, result[:MOST_LINES])]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from rama_obo.new_term import Cell, NewTerm
-from rama_obo.patch import Addition, Parent, Patch
+from rama_obo.values.new_term import Cell, NewTerm
+from rama_obo.values.patch import Addition, Parent, Patch
 from rama_obo.writers.annotations import cells_of, column_groups
 from rama_obo.writers.prefixes import robot_id
 

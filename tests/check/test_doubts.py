@@ -8,8 +8,8 @@ import pytest
 from rama_obo.checker import check, doubts, models
 from rama_obo.checker.change import Change
 from rama_obo.ontology import Ontology, Term
-from rama_obo.ranking import RankedParent, Ranking
 from rama_obo.readers import load_ontology
+from rama_obo.values.ranking import RankedParent, Ranking
 
 pytestmark = pytest.mark.filterwarnings("ignore:the ontology is too small")
 KITCHEN = load_ontology(Path(__file__).parents[2] / "examples/kitchen.obo")

@@ -5,10 +5,11 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from rama_obo import NewTerm, Ontology, RamaWarning, Term, cache
+from rama_obo import NewTerm, Ontology, RamaWarning, Term
 from rama_obo.cli import main
 from rama_obo.engine import load_ranker, loading
-from rama_obo.engine.encoder import Encoder
+from rama_obo.engine.text.encoder import Encoder
+from rama_obo.plumbing import cache
 
 pytestmark = [pytest.mark.usefixtures("empty_cache"), pytest.mark.filterwarnings("ignore:the ontology is too small")]
 

@@ -4,10 +4,10 @@ import pytest
 import torch
 
 from rama_obo import RamaError
-from rama_obo.engine import encoder as encoder_module
 from rama_obo.engine.devices import choose_device
-from rama_obo.engine.encoder import MAX_TOKENS, PADDING, Encoder
 from rama_obo.engine.settings import DEFAULT_ENCODER
+from rama_obo.engine.text import encoder as encoder_module
+from rama_obo.engine.text.encoder import MAX_TOKENS, PADDING, Encoder
 
 TEXTS = [("cheese", "A food made from milk."), ("knife", ""), ("", ""), ("bread " * 200, "A food. " * 200)]
 

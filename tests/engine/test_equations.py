@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 import torch
 
-from rama_obo.engine.attention import CodeAttention, Span, mutual_attention
-from rama_obo.engine.encoder import DEFINITION, LABEL, PADDING, SPECIAL
-from rama_obo.engine.losses import ranking_loss
-from rama_obo.engine.optimization import Course, learning_rate_share, optimize
-from rama_obo.engine.rama import Positions, Rama
+from rama_obo.engine.networks.attention import CodeAttention, Span, mutual_attention
+from rama_obo.engine.networks.rama import Positions, Rama
 from rama_obo.engine.settings import INTERACTIONS, PRESETS, SELECTED
+from rama_obo.engine.text.encoder import DEFINITION, LABEL, PADDING, SPECIAL
+from rama_obo.engine.training.loop import Schedule, learning_rate_share, optimize
+from rama_obo.engine.training.losses import ranking_loss
 
 WIDTH = 8
 SMALL = replace(PRESETS["paper"], width=WIDTH, codes=3, heads=2)
@@ -182,6 +182,6 @@ def test_the_epoch_with_the_best_validation_loss_is_kept():
             seen.append(module.weight.item())
         return (module.weight.sum() - (9 if module.training else 1)) ** 2
 
-    optimize(module, Course("toy", 10, 0.5, 0, 1, 1, lambda: torch.arange(1), loss, torch.arange(1)), seed=0)
+    optimize(module, Schedule("toy", 10, 0.5, 0, 1, 1, lambda: torch.arange(1), loss, torch.arange(1)), seed=0)
     assert seen[-1] > 2
     assert module.weight.item() == min(seen, key=lambda weight: abs(weight - 1))

@@ -7,20 +7,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rama_obo.engine import devices
-from rama_obo.engine.bags import Bags
-from rama_obo.engine.encodings import encode
-from rama_obo.engine.episodes import MAX_FAMILY, _history, _layer, episodes
-from rama_obo.engine.evidence import Evidence
-from rama_obo.engine.graph import ROOT, Graph
-from rama_obo.engine.habits import _inheritance
-from rama_obo.engine.lessons import prepare
-from rama_obo.engine.names import Names
-from rama_obo.engine.patterns import GenusPatterns
+from rama_obo.engine.evidence.features import Evidence
+from rama_obo.engine.index.edge_statistics import _inheritance
+from rama_obo.engine.index.genus_patterns import GenusPatterns
+from rama_obo.engine.index.graph import ROOT_NODE, Graph
+from rama_obo.engine.index.ontology_index import OntologyIndex
 from rama_obo.engine.ragged import Ragged
-from rama_obo.engine.scene import Scene
 from rama_obo.engine.settings import Settings
-from rama_obo.engine.texts import Texts, Wording, texts_to_encode
-from rama_obo.engine.words import stem_of, words
+from rama_obo.engine.text.bags import Bags
+from rama_obo.engine.text.encodings import encode
+from rama_obo.engine.text.name_search import NameSearch
+from rama_obo.engine.text.phrases import stem_of, words
+from rama_obo.engine.text.texts import Texts, Wording, texts_to_encode
+from rama_obo.engine.training.episodes import MAX_FAMILY, _history, _layer, episodes
+from rama_obo.engine.training.examples import prepare
 from rama_obo.ontology import reachable
 
 SEQUENCES = st.lists(st.lists(st.integers(1, 4), max_size=6), min_size=1, max_size=8)
@@ -71,7 +71,7 @@ def test_any_text_can_be_taken_apart(label, definition, synonyms):
 
 @given(SEQUENCES, SEQUENCES)
 def test_names_are_found_wherever_they_stand(names, texts):
-    found = Names(Ragged.of(names)).find(Ragged.of(texts))
+    found = NameSearch(Ragged.of(names)).find(Ragged.of(texts))
     expected = [
         [t, n, start]
         for t, text in enumerate(texts)
@@ -89,9 +89,9 @@ def test_bags_multiply_as_sets_intersect(texts, queries):
 
 
 def test_the_graph_is_bridged_over_hidden_terms_without_shortcuts():
-    parents = [(), (ROOT,), (1,), (2,), (1,), (2, 4), (3,)]
+    parents = [(), (ROOT_NODE,), (1,), (2,), (1,), (2, 4), (3,)]
     graph = Graph(parents, hidden={2, 3})
-    assert list(map(list, graph.parents)) == [[], [ROOT], [], [], [1], [4], [1]]
+    assert list(map(list, graph.parents)) == [[], [ROOT_NODE], [], [], [1], [4], [1]]
     assert graph.visible_parents(3) == [1]
 
 
@@ -124,7 +124,7 @@ def test_a_run_of_ids_is_hidden_together_and_no_larger_than_asked(ranker):
     catalog = ranker.catalog
     for seed in range(20):
         hidden = _history(catalog, catalog.own, 30, random.Random(seed))
-        assert 30 <= len(hidden) <= 30 + MAX_FAMILY and ROOT not in hidden
+        assert 30 <= len(hidden) <= 30 + MAX_FAMILY and ROOT_NODE not in hidden
         assert sum(node + 1 in hidden for node in hidden) > len(hidden) / 2
 
 
@@ -141,8 +141,8 @@ def test_claims_count_no_more_in_a_family_larger_than_any_in_training(ranker):
     def most_claims(rows):
         wordings = [Wording.of(f"bread {number}", "A bread which is numbered.") for number in range(rows)]
         encodings = encode(ranker.encoder, texts_to_encode(wordings), 64, ranker.texts.encodings)
-        scene = Scene(ranker.texts, Graph(ranker.catalog.parents))
-        evidence = Evidence(scene, Texts(wordings, encodings, ranker.texts), 16, 2, independent=False)
+        index = OntologyIndex(ranker.texts, Graph(ranker.catalog.parents))
+        evidence = Evidence(index, Texts(wordings, encodings, ranker.texts), 16, 2, independent=False)
         return evidence.feature(next(evidence.candidates())[1], "claims").max()
 
     assert 0 < most_claims(4) < most_claims(40) == most_claims(150)
@@ -158,22 +158,22 @@ def test_products_of_compact_vectors_with_and_without_bfloat16_hardware(monkeypa
 
 
 def test_a_hidden_term_is_never_its_own_candidate_or_sibling(ranker):
-    lessons = prepare(ranker.catalog, ranker.texts, Settings(queries=80))
-    found = lessons.candidates
-    assert not (found.real & (found.nodes == lessons.term[:, None])).any()
-    assert not (found.siblings == ranker.texts.rows[lessons.term][:, None, None]).any()
-    assert set(lessons.term[lessons.held_out].tolist()).isdisjoint(lessons.term[~lessons.held_out].tolist())
-    assert lessons.parents.any(1).float().mean() > 0.9
+    examples = prepare(ranker.catalog, ranker.texts, Settings(queries=80))
+    found = examples.candidates
+    assert not (found.real & (found.nodes == examples.term[:, None])).any()
+    assert not (found.siblings == ranker.texts.rows[examples.term][:, None, None]).any()
+    assert set(examples.term[examples.held_out].tolist()).isdisjoint(examples.term[~examples.held_out].tolist())
+    assert examples.parents.any(1).float().mean() > 0.9
 
 
 def test_the_evidence_does_not_depend_on_where_a_hidden_term_was(ranker):
     """Otherwise the answer would leak into the question."""
     catalog, texts = ranker.catalog, ranker.texts
     leaf = next(node for node in range(1, len(catalog)) if not catalog.children[node])
-    moved = [(ROOT,) if node == leaf else parents for node, parents in enumerate(catalog.parents)]
+    moved = [(ROOT_NODE,) if node == leaf else parents for node, parents in enumerate(catalog.parents)]
     query = Texts([catalog.wordings[leaf]], texts.encodings, texts)
     here, there = (
-        next(Evidence(Scene(texts, Graph(parents, [leaf])), query, 30, 4, independent=False).candidates())[1]
+        next(Evidence(OntologyIndex(texts, Graph(parents, [leaf])), query, 30, 4, independent=False).candidates())[1]
         for parents in (catalog.parents, moved)
     )
     assert torch.equal(here.evidence(), there.evidence())

@@ -9,11 +9,11 @@ import torch
 
 from rama_obo import Ontology, Term, suggest
 from rama_obo.engine import load_ranker
-from rama_obo.engine.calibration import LOWEST_CONFIDENT
-from rama_obo.engine.encodings import encode
-from rama_obo.engine.evidence import Evidence
+from rama_obo.engine.evidence.features import Evidence
+from rama_obo.engine.networks.calibration import LOWEST_CONFIDENT
 from rama_obo.engine.novelty import FAMILY_CONFIDENT, Novelty
-from rama_obo.engine.texts import Texts, Wording, texts_to_encode
+from rama_obo.engine.text.encodings import encode
+from rama_obo.engine.text.texts import Texts, Wording, texts_to_encode
 
 pytestmark = pytest.mark.filterwarnings("ignore:the ontology is too small")
 
@@ -32,7 +32,7 @@ class Asked:
     def __init__(self, ranker, label, definition="", habit=1.0, usual=1.0, indirect_genus=0.0):
         wordings = [Wording.of(label, definition)]
         encodings = encode(ranker.encoder, texts_to_encode(wordings), 64, ranker.texts.encodings)
-        evidence = Evidence(ranker._scene, Texts(wordings, encodings, ranker.texts), 64, 6, independent=False)
+        evidence = Evidence(ranker._index, Texts(wordings, encodings, ranker.texts), 64, 6, independent=False)
         ((_, found),) = evidence.candidates()
         habits = map(torch.tensor, (habit, usual, indirect_genus))
         self.novelty = Novelty(found, partial(evidence.feature, found), *habits)

@@ -4,7 +4,7 @@ import torch
 import rama_obo
 from rama_obo import NewTerm, Ontology, RamaWarning, Term
 from rama_obo.engine import load_ranker
-from rama_obo.engine.calibration import Calibration
+from rama_obo.engine.networks.calibration import Calibration
 
 pytestmark = pytest.mark.filterwarnings("ignore::rama_obo.RamaWarning")
 

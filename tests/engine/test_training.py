@@ -8,12 +8,13 @@ from click.testing import CliRunner
 import rama_obo
 from rama_obo import NewTerm, Ontology, RamaError, Term
 from rama_obo.cli import main
-from rama_obo.engine import devices, load_ranker, loading, optimization
-from rama_obo.engine.encoder import Encoder
-from rama_obo.engine.lessons import prepare
-from rama_obo.engine.losses import sample_positions
-from rama_obo.engine.pretrained import STARTING_WEIGHTS
+from rama_obo.engine import devices, load_ranker, loading
 from rama_obo.engine.settings import PRESETS, Settings, choose_settings
+from rama_obo.engine.storage.shipped import STARTING_WEIGHTS
+from rama_obo.engine.text.encoder import Encoder
+from rama_obo.engine.training import loop
+from rama_obo.engine.training.examples import prepare
+from rama_obo.engine.training.losses import sample_positions
 
 pytestmark = pytest.mark.filterwarnings("ignore:the ontology is too small")
 
@@ -119,7 +120,7 @@ def test_training_removes_its_own_old_weights_and_nobody_elses(kitchen, quick, t
 def test_interrupted_training_resumes_and_ends_as_an_unbroken_run(kitchen, quick, tmp_path, monkeypatch):
     settings, epochs = quick | SMALL_PAPER | {"epochs": 3, "device": "cpu"}, []
     rama_obo.train(kitchen, tmp_path / "unbroken", **settings)
-    validation_loss = optimization.validation_loss
+    validation_loss = loop.validation_loss
 
     def interrupted_once(*arguments):
         epochs.append(None)
@@ -127,8 +128,8 @@ def test_interrupted_training_resumes_and_ends_as_an_unbroken_run(kitchen, quick
             raise KeyboardInterrupt
         return validation_loss(*arguments)
 
-    monkeypatch.setattr(optimization, "validation_loss", interrupted_once)
-    monkeypatch.setattr(optimization, "SECONDS_A_CHECKPOINT", 0)
+    monkeypatch.setattr(loop, "validation_loss", interrupted_once)
+    monkeypatch.setattr(loop, "SECONDS_A_CHECKPOINT", 0)
     with pytest.raises(KeyboardInterrupt):
         rama_obo.train(kitchen, tmp_path / "broken", **settings)
     rama_obo.train(kitchen, tmp_path / "broken", **settings)
@@ -159,8 +160,8 @@ def test_the_paper_preset_tunes_the_encoder_and_uses_it(kitchen, toy_encoder, tm
 
 
 def test_the_paper_preset_draws_one_positive_and_fifteen_negatives(ranker):
-    lessons = prepare(ranker.catalog, ranker.texts, choose_settings("paper", queries=40))
-    chosen, right = sample_positions(lessons, PRESETS["paper"].negatives), lessons.right_positions()
+    examples = prepare(ranker.catalog, ranker.texts, choose_settings("paper", queries=40))
+    chosen, right = sample_positions(examples, PRESETS["paper"].negatives), examples.right_positions()
     assert set((chosen & right).sum((1, 2)).tolist()) == {1}
     assert set((chosen & ~right).sum((1, 2)).tolist()) == {15}
 

@@ -11,9 +11,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rama_obo import limits
 from rama_obo.errors import RamaError
 from rama_obo.identifiers import STANDARD_PREFIXES as STANDARD
+from rama_obo.plumbing import limits
 from rama_obo.readers import read_ontology
 
 CAPPED = """

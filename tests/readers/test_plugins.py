@@ -6,8 +6,8 @@ from pathlib import Path
 import pyoxigraph
 import pytest
 
-from rama_obo import plugins
 from rama_obo.errors import RamaError, RamaWarning
+from rama_obo.plumbing import plugins
 from rama_obo.readers import load_ontology
 
 MANUAL = (Path(__file__).parents[2] / "docs/ontologies.md").read_text("utf-8")

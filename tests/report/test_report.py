@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import pytest
 
-from rama_obo.duplicates import Match
-from rama_obo.new_term import NewTerm
+from rama_obo.api.result import Result
+from rama_obo.api.reviewing import load_review
 from rama_obo.ontology import Ontology, Term
-from rama_obo.results import Candidate, Child, Result, Suggestion
-from rama_obo.reviewing import load_review
+from rama_obo.values.match import Match
+from rama_obo.values.new_term import NewTerm
+from rama_obo.values.suggestions import Candidate, Child, Suggestion
 from rama_obo.writers import report
 
 webdriver = pytest.importorskip("selenium.webdriver")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import rama_obo
-from rama_obo.ranking import Position, RankedChild, RankedParent, Ranking
+from rama_obo.values.ranking import Position, RankedChild, RankedParent, Ranking
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 DECLARATION = re.compile(r"Declaration\((AnnotationProperty|Datatype)\(")

@@ -1,7 +1,7 @@
 import pytest
 
 from rama_obo import NewTerm, Ontology, Term
-from rama_obo.duplicates import MOST_MATCHES, DuplicateFinder
+from rama_obo.placement.duplicates import MOST_MATCHES, DuplicateFinder
 
 LABELS = [
     "surface soil",

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 import rama_obo
 from rama_obo import NewTerm, Ontology, RamaError, Term
-from rama_obo.new_term import Cell
 from rama_obo.ontology import reachable
 from rama_obo.readers.idranges import IdRange
+from rama_obo.values.new_term import Cell
 
 
 def first(result):

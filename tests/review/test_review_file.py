@@ -7,7 +7,8 @@ import openpyxl
 import pytest
 
 import rama_obo
-from rama_obo import NewTerm, RamaError, RamaWarning, plugins
+from rama_obo import NewTerm, RamaError, RamaWarning
+from rama_obo.plumbing import plugins
 
 FORMULAS = ["=1+1", "+1 acid", "-80 freezer", "@SUM(A1)", '"big" 1/2', "3/4"]
 SCORES = {

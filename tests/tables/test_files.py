@@ -13,8 +13,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rama_obo import limits
 from rama_obo.errors import RamaError, RamaWarning
+from rama_obo.plumbing import limits
 from rama_obo.readers.tables import Row, load_terms, read_rows
 
 pytestmark = pytest.mark.filterwarnings("error::rama_obo.errors.RamaWarning")

@@ -7,8 +7,8 @@ import warnings
 import pytest
 
 from rama_obo.errors import RamaError, RamaWarning
-from rama_obo.new_term import Cell, NewTerm
 from rama_obo.readers.tables import load_terms
+from rama_obo.values.new_term import Cell, NewTerm
 
 pytestmark = pytest.mark.filterwarnings("error::rama_obo.errors.RamaWarning")
 

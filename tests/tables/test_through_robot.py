@@ -1,8 +1,9 @@
 """A template's axioms are the same whether ROBOT reads it or the patch that is made of it."""
 
+from rama_obo.api.result import Result
 from rama_obo.ontology import Ontology
 from rama_obo.readers.tables import load_terms
-from rama_obo.results import Result, Suggestion
+from rama_obo.values.suggestions import Suggestion
 from rama_obo.writers import template
 
 COLUMNS = {

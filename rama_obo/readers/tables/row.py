@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rama_obo import limits
+from rama_obo.plumbing import limits
 
 
 class Row(NamedTuple):

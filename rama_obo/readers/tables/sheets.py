@@ -7,8 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-from rama_obo import limits
 from rama_obo.errors import RamaError, warn
+from rama_obo.plumbing import limits
 from rama_obo.readers.saved_text import NOT_UNICODE, decode
 from rama_obo.readers.tables.delimited import MARKDOWN_RULE, markdown_rows, split_rows
 from rama_obo.readers.tables.headings import HEADER_WITHIN, find_header

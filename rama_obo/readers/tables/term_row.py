@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rama_obo.identifiers import to_id
-from rama_obo.new_term import Cell, NewTerm
 from rama_obo.readers.tables.cells import clean, is_expression, one_line, parent_name, split_values, unless_placeholder
 from rama_obo.readers.tables.columns import Column
 from rama_obo.readers.tables.row import Row
+from rama_obo.values.new_term import Cell, NewTerm
 
 Named = dict[Column, list[str]]  # the parents in each column that states them
 

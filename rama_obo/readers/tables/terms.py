@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from rama_obo import limits
 from rama_obo.errors import RamaError, warn
-from rama_obo.new_term import NewTerm
+from rama_obo.plumbing import limits
 from rama_obo.readers.tables.columns import Column, plain_columns
 from rama_obo.readers.tables.layout import find_layout
 from rama_obo.readers.tables.row import Row, collect, filled_places
 from rama_obo.readers.tables.sheets import name_of, read_rows
 from rama_obo.readers.tables.term_row import TermRow
 from rama_obo.readers.tables.values import as_items, value_rows
+from rama_obo.values.new_term import NewTerm
 
 CLASS_TYPES = ("", "class", "owl:class", "http://www.w3.org/2002/07/owl#class")
 

@@ -7,8 +7,8 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from rama_obo import limits
 from rama_obo.errors import RamaError
+from rama_obo.plumbing import limits
 from rama_obo.readers.tables.row import Row, collect
 
 

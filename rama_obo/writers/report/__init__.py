@@ -6,14 +6,14 @@ import json
 from importlib.resources import files
 from string import Template
 
-from rama_obo.results import Result
+from rama_obo.values.suggestions import Suggestions
 from rama_obo.writers.report.data import page_data
 
 # In order of need.
 SCRIPTS = ("dom.js", "taxonomy.js", "storage.js", "choices.js", "place.js", "detail.js", "list.js", "app.js")
 
 
-def render(result: Result) -> str:
+def render(result: Suggestions) -> str:
     """Users' text is only ever JSON, and the page's policy lets no script or style run but its own."""
     data = json.dumps(page_data(result), separators=(",", ":")).replace("<", "\\u003c")
     script, style = "\n".join(map(_asset, SCRIPTS)), _asset("style.css")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from rama_obo.ontology import ROOT
-from rama_obo.results import Candidate, Result, Suggestion
+from rama_obo.values.suggestions import Candidate, Suggestion, Suggestions
 from rama_obo.writers import review
 
 
@@ -15,7 +15,7 @@ class Numbers(dict[str, int]):
         return self[text]
 
 
-def page_data(result: Result) -> dict[str, Any]:
+def page_data(result: Suggestions) -> dict[str, Any]:
     """The whole taxonomy is included, so that any term can be chosen; definitions only for terms that are offered."""
     ontology = result.ontology
     nodes, texts = Numbers(), Numbers()
@@ -37,7 +37,7 @@ def page_data(result: Result) -> dict[str, Any]:
     }
 
 
-def _entry(result: Result, entry: Suggestion, nodes: Numbers, texts: Numbers) -> dict[str, Any]:
+def _entry(result: Suggestions, entry: Suggestion, nodes: Numbers, texts: Numbers) -> dict[str, Any]:
     """Given parents follow the best candidate, so that the two can be compared at a glance."""
     matches = {str(match): _definition(result, match.id) for match in entry.matches}
     best, others = entry.candidates[:1], sorted(entry.candidates[1:], key=lambda each: not each.given)
@@ -73,7 +73,7 @@ def _percent(share: float) -> int:
     return round(share * 100)
 
 
-def _definition(result: Result, term_id: str) -> str:
+def _definition(result: Suggestions, term_id: str) -> str:
     if term_id in result.new:
         return result.new[term_id].term.definition
     return result.ontology[term_id].definition if term_id in result.ontology else ""

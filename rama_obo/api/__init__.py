@@ -1,0 +1,1 @@
+"""The jobs that users call, each joining readers, engine, placement and writers."""

@@ -1,0 +1,29 @@
+"""Suggestions as the API returns them, with the ways to write them."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from rama_obo.values.suggestions import Suggestions
+from rama_obo.writers import folder as output
+from rama_obo.writers import in_memory, review
+
+
+class Result(Suggestions):
+    """The suggestions for a batch, in input order."""
+
+    def records(self) -> list[dict[str, Any]]:
+        """The rows of the review file, for `pandas.DataFrame`."""
+        return [row._asdict() for entry in self for row in review.rows(self, entry)]
+
+    def write(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> list[Path]:
+        """Write the review file, the report and the patches. An edited review file is kept unless `overwrite`."""
+        return output.write_all(self, Path(folder), overwrite=overwrite)
+
+    def write_patches(self, folder: str | os.PathLike[str]) -> list[Path]:
+        """Write only the files that follow from what is accepted."""
+        return output.write_patches(self, Path(folder))
+
+    def apply_to(self, target: object) -> None:
+        """Make the accepted changes in a pronto or owlready2 ontology."""
+        in_memory.apply(self.patch, target)

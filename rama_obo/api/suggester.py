@@ -1,0 +1,99 @@
+"""The main job: from an ontology and new terms to suggestions."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+from rama_obo.api.result import Result
+from rama_obo.errors import RamaError
+from rama_obo.placement import Accept, Batch, Rules, often_has_several_parents, place
+from rama_obo.placement.duplicates import DuplicateFinder
+from rama_obo.readers import load_ontology
+from rama_obo.readers.idranges import IdRange
+from rama_obo.readers.tables import load_terms
+
+if TYPE_CHECKING:
+    from rama_obo.engine import Ranker
+
+SPARE_PARENTS = 5  # asked for beyond the best K, since cycles and duplicates rule some out
+
+
+class Suggester:
+    """An ontology with its model, which answers any number of calls.
+
+    The model is trained, or taken from the cache or from the folder `model`, by `fit` or else by the first call.
+    """
+
+    def __init__(
+        self,
+        ontology: object,
+        *,
+        model: str | os.PathLike[str] | None = None,
+        encoder: str | None = None,
+        preset: str = "default",
+        device: str | None = None,
+    ) -> None:
+        self.ontology = load_ontology(ontology)
+        self._finder = DuplicateFinder(self.ontology)
+        self._several_parents = often_has_several_parents(self.ontology)
+        self._model = None if model is None else Path(model)
+        self._encoder, self._preset, self._device = encoder, preset, device
+
+    @cached_property
+    def ranker(self) -> Ranker:
+        from rama_obo.engine import load_ranker
+
+        return load_ranker(
+            self.ontology, model=self._model, encoder=self._encoder, preset=self._preset, device=self._device
+        )
+
+    def fit(self) -> Suggester:
+        """Do the slow work now, so that the first call is as quick as the later ones."""
+        self.suggest(["term"])
+        return self
+
+    def suggest(
+        self,
+        terms: object,
+        *,
+        top: int = 5,
+        independent: bool = False,
+        positions: int = 0,
+        accept: Accept = "confident",
+        move_children: bool = False,
+        id_range: IdRange | None = None,
+    ) -> Result:
+        """Place `terms`, which is anything that `load_terms` reads.
+
+        top: how many parents to list for each term.
+        independent: place each against the ontology alone. By default the terms may be each other's parents.
+        positions: also list this many (parent, child) positions.
+        accept: where no parent was given, which terms enter the patch. "none" leaves out given parents too.
+        move_children: also move the existing terms that probably belong under an accepted term.
+        id_range: from `load_id_range`, for terms that have no ID. Without it they get temporary IDs.
+        """
+        if top < 1 or positions < 0:
+            raise RamaError(f"top must be 1 or more and positions 0 or more, not {top} and {positions}")
+        if accept not in get_args(Accept):
+            raise RamaError(f"accept must be one of {', '.join(get_args(Accept))}, not {accept!r}")
+        batch = Batch(self._finder, load_terms(terms), id_range)
+        rank = partial(self.ranker.rank, independent=independent, top=top + SPARE_PARENTS, positions=positions)
+        suggestions = place(batch, batch.rank(rank), Rules(top, accept, move_children, self._several_parents))
+        return Result(self.ontology, tuple(suggestions), self.ranker.rough)
+
+
+def suggest(
+    ontology: object,
+    terms: object,
+    *,
+    model: str | os.PathLike[str] | None = None,
+    encoder: str | None = None,
+    preset: str = "default",
+    device: str | None = None,
+    **options: Any,
+) -> Result:
+    """Rank the parents of new terms, with the `options` of `Suggester.suggest`. For many calls, keep a Suggester."""
+    return Suggester(ontology, model=model, encoder=encoder, preset=preset, device=device).suggest(terms, **options)

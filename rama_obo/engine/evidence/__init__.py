@@ -1,0 +1,1 @@
+"""Retrieving candidates for a query, and the features of each."""

@@ -1,0 +1,1 @@
+"""What holds of an ontology whatever the query."""

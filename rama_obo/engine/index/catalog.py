@@ -1,0 +1,67 @@
+"""An ontology's live terms, numbered for the engine."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import torch
+from torch import Tensor
+
+from rama_obo import ontology as model
+from rama_obo.engine.index.graph import ROOT_NODE
+from rama_obo.engine.text.encodings import content_key
+from rama_obo.engine.text.texts import Wording
+from rama_obo.errors import RamaError
+
+
+class Catalog:
+    """Number 0 is the pseudo root. Parents that the file never declares come last, with no text."""
+
+    def __init__(self, ontology: model.Ontology) -> None:
+        declared = sorted(term for term in ontology.live if term.id != model.ROOT)
+        if not any(term.label for term in declared):
+            raise RamaError(
+                f"{ontology.source.path or 'the ontology'}: no live term with a label, so nothing to learn from"
+            )
+        undeclared = {parent for term in declared for parent in term.parents if parent not in ontology}
+        self.terms = [model.Term(model.ROOT), *declared, *map(model.Term, sorted(undeclared - {model.ROOT}))]
+        self._ontology = ontology
+        self.numbers = {term.id: number for number, term in enumerate(self.terms)}
+        self.parents = [(), *(self._parents(term) for term in self.terms[1:])]
+        self.wordings = [Wording.of(term.label, term.definition, term.synonyms) for term in self.terms]
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    @cached_property
+    def own(self) -> list[int]:
+        """The labelled terms that are not imported."""
+        return [n for n, term in enumerate(self.terms) if term.label and not self._ontology.is_imported(term.id)]
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.terms]
+        for child, parents in enumerate(self.parents):
+            for parent in parents:
+                children[parent].append(child)
+        return children
+
+    @cached_property
+    def hashes(self) -> Tensor:
+        """[terms, 2]: of each term's ID, and of all that training learns from it."""
+        contents = (
+            "\0".join((t.id, t.label, t.definition, t.created, *t.synonyms, "", *t.parents)) for t in self.terms
+        )
+        return torch.stack([_hashes(term.id for term in self.terms), _hashes(contents)], 1)
+
+    @cached_property
+    def known_ids(self) -> Tensor:
+        """Hashes of the IDs of all terms, obsolete ones included."""
+        return torch.cat([self.hashes[:, 0], _hashes(term.id for term in self._ontology.values() if term.obsolete)])
+
+    def _parents(self, term: model.Term) -> tuple[int, ...]:
+        live = {self.numbers[parent] for parent in term.parents if parent in self.numbers and parent != term.id}
+        return tuple(sorted(live)) or (ROOT_NODE,)
+
+
+def _hashes(texts: Iterable[str]) -> Tensor:
+    return torch.tensor(list(map(content_key, texts)), dtype=torch.long)

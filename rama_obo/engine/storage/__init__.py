@@ -1,0 +1,1 @@
+"""Weights on disk: model folders, the cache of models, and those that ship."""

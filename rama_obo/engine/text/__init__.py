@@ -1,0 +1,1 @@
+"""From labels and definitions to vectors, words and mentions."""

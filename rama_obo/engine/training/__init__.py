@@ -1,0 +1,1 @@
+"""Examples, losses and the training loop."""

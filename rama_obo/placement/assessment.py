@@ -1,0 +1,150 @@
+"""From one row's ranking to its suggestion: candidates, notes, status, and what is accepted."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from rama_obo.placement.batch import Batch, Given
+from rama_obo.placement.hierarchy import Hierarchy
+from rama_obo.placement.identity import Row
+from rama_obo.values.match import Match
+from rama_obo.values.new_term import NewTerm
+from rama_obo.values.ranking import RankedParent, Ranking
+from rama_obo.values.suggestions import Candidate, Child, Status, Suggestion
+
+Accept = Literal["confident", "all", "none"]
+SECOND_FROM = 0.5  # the confidence from which a second parent is offered
+
+
+@dataclass(frozen=True)
+class Rules:
+    top: int = 5
+    accept: Accept = "confident"
+    move_children: bool = False
+    several_parents: bool = False  # whether the ontology often gives a term more than one
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """Judges a row within a hierarchy that holds every row's given parents and first choice, and no new cycle."""
+
+    batch: Batch
+    hierarchy: Hierarchy
+    rules: Rules
+    row: Row
+    given: Given
+    matches: tuple[Match, ...]
+    ranking: Ranking
+    passed_over: int  # how many of the best parents would close a cycle
+
+    def suggestion(self) -> Suggestion:
+        candidates = self._candidates()
+        best = candidates[0] if candidates and candidates[0].rank else None
+        doubts = tuple(self._doubts(best))
+        status = self._status(best, doubts)
+        accepted = self._accepted(best, status)
+        return Suggestion(
+            term=self._term(),
+            status=status,
+            candidates=candidates,
+            accepted=accepted,
+            moved=self._moved([candidate for candidate in candidates if candidate.parent_id in accepted]),
+            matches=self.matches,
+            notes=(*doubts, *self._remarks(best)),
+            positions=self.ranking.positions,
+            existing=self.row.existing,
+            barred=self.row.barred,
+        )
+
+    def _term(self) -> NewTerm:
+        """The term, whose annotations on a given parent now go by that parent's ID."""
+        term, names = self.row.term, self.batch.names
+        cells = tuple((self.batch.stand_in(names.given(text).id), cell) for text, cell in term.parent_cells)
+        return replace(term, parent_cells=cells) if cells else term
+
+    def _candidates(self) -> tuple[Candidate, ...]:
+        ranked = self.ranking.parents[self.passed_over :][: self.rules.top]
+        named = {*self.given.parents, *self.given.options}.difference(parent.id for parent in ranked)
+        second = self._second(ranked)
+        ranks = [*enumerate(ranked, 1), *((None, parent) for parent in self.ranking.parents if parent.id in named)]
+        return tuple(self._candidate(parent, rank, second=parent is second) for rank, parent in ranks)
+
+    def _second(self, ranked: Sequence[RankedParent]) -> RankedParent | None:
+        within = self.hierarchy.is_within
+        for parent in ranked[1:] if self.rules.several_parents else ():
+            if parent.confidence >= SECOND_FROM and not (
+                within(parent.id, ranked[0].id) or within(ranked[0].id, parent.id) or within(parent.id, self.row.key)
+            ):
+                return parent
+        return None
+
+    def _candidate(self, parent: RankedParent, rank: int | None, *, second: bool) -> Candidate:
+        ontology = self.batch.ontology
+        given = parent.id in self.given.parents
+        children = tuple(
+            Child(child.id, ontology.label(child.id), child.confidence, ontology.is_imported(child.id))
+            for child in self.ranking.children
+            if child.parent_id == parent.id and child.id in ontology and self.row.key not in ontology.parents(child.id)
+        )
+        marks = {
+            "given parent": given,
+            "perhaps the given parent": parent.id in self.given.options,
+            "a parent already": self.row.existing and parent.id in ontology.parents(self.row.term.id),
+            "offered as a second parent": second,
+        }
+        note = "; ".join(mark for mark, applies in marks.items() if applies)
+        label = self.batch.names.label(parent.id)
+        return Candidate(
+            parent.id, label, parent.confidence, rank, given, second, note, children, parent.reasons, parent.attention
+        )
+
+    def _doubts(self, best: Candidate | None) -> Iterator[str]:
+        """What sends a term to review, however sure the engine is."""
+        yield from map(str, self.matches)
+        if self.row.barred:
+            yield f"never patched: {self.row.barred}"
+        yield from self.given.problems
+        if best is None:
+            yield "no parent was found"
+        elif self.given.parents and not best.given:
+            yield self._comparison(best, "given", self.given.parents)
+        elif self.row.existing and not self.given.parents:
+            present = self.batch.ontology.parents(self.row.term.id)
+            if present and best.parent_id not in present:
+                yield self._comparison(best, "present", present)
+
+    def _comparison(self, best: Candidate, adjective: str, parents: Sequence[str]) -> str:
+        describe = self.batch.names.describe
+        broader = [parent for parent in parents if self.hierarchy.is_within(best.parent_id, parent)]
+        verdict = "is more specific than" if broader else "ranks first, and not"
+        others = ", ".join(map(describe, broader or parents))
+        return f"{describe(best.parent_id)} {verdict} the {adjective} parent {others}"
+
+    def _remarks(self, best: Candidate | None) -> Iterator[str]:
+        describe = self.batch.names.describe
+        if self.row.existing and not self.row.barred:
+            yield "the ontology has this term, so it can only gain a parent"
+        twin = self.batch.names.finder.defined_as(self.row.term.definition)
+        if twin and not self.row.existing and not self.row.same_as:
+            yield f"has the same definition as {describe(twin.id)}, which `robot report` counts as an error"
+        for parent in self.ranking.parents[: self.passed_over]:
+            yield f"{describe(parent.id)} scored higher, but would close a cycle"
+        for child in best.children if best else ():
+            if child.imported and child.likely:
+                yield f"{describe(child.id)} may belong under it, but is imported and never moved"
+
+    def _status(self, best: Candidate | None, doubts: Sequence[str]) -> Status:
+        if self.row.same_as:
+            return "duplicate"
+        return "confident" if best and best.confidence >= self.ranking.confident_from and not doubts else "review"
+
+    def _accepted(self, best: Candidate | None, status: Status) -> tuple[str, ...]:
+        if self.rules.accept == "none" or status == "duplicate" or self.row.barred:
+            return ()
+        if self.given.parents:
+            return self.given.parents
+        return (best.parent_id,) if best and (status == "confident" or self.rules.accept == "all") else ()
+
+    def _moved(self, accepted: Sequence[Candidate]) -> tuple[str, ...]:
+        children = (child for candidate in accepted for child in candidate.children)
+        return tuple(dict.fromkeys(child.id for child in children if child.proposed and self.rules.move_children))

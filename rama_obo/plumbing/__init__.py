@@ -1,0 +1,1 @@
+"""What any program needs: atomic writes, the cache, limits, plug-ins and progress."""

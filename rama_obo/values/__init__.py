@@ -1,0 +1,1 @@
+"""The immutable values that the parts hand each other."""

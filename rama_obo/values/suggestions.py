@@ -1,0 +1,121 @@
+"""What `suggest` answers: one immutable Suggestion a term, consistent as a batch."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple, overload
+
+from rama_obo.ontology import Ontology
+from rama_obo.values.match import Match
+from rama_obo.values.new_term import NewTerm
+from rama_obo.values.patch import Addition, Move, Parent, Patch
+from rama_obo.values.ranking import Position
+
+Status = Literal["confident", "review", "duplicate"]
+MOVE_FROM = 0.5  # the confidence from which a child is proposed for moving: more likely than not
+
+
+class Child(NamedTuple):
+    """An existing term that may belong under the new one."""
+
+    id: str
+    label: str
+    confidence: float
+    imported: bool = False  # shown, and never moved
+
+    @property
+    def likely(self) -> bool:
+        return self.confidence >= MOVE_FROM
+
+    @property
+    def proposed(self) -> bool:
+        return self.likely and not self.imported
+
+
+class Candidate(NamedTuple):
+    """A possible parent: an existing term, or another term of the batch."""
+
+    parent_id: str
+    parent_label: str
+    confidence: float  # the chance that this is a direct parent
+    rank: int | None = None  # None past the best K, where only parents that the curator named are listed
+    given: bool = False
+    second: bool = False  # offered as a second parent, beside rank 1
+    note: str = ""
+    children: tuple[Child, ...] = ()  # if the term goes under this parent
+    reasons: tuple[str, ...] = ()
+    attention: tuple[tuple[int, int, float], ...] = ()  # (start, end, weight) over the definition, or else the label
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    term: NewTerm  # with its given, minted or temporary ID
+    status: Status
+    candidates: tuple[Candidate, ...]  # best first
+    accepted: tuple[str, ...] = ()  # the parents that go into the patch
+    moved: tuple[str, ...] = ()  # the existing terms that the patch puts under this one
+    matches: tuple[Match, ...] = ()  # what it may be the same as, closest first
+    notes: tuple[str, ...] = ()  # all that a curator should know of the term, its matches included
+    positions: tuple[Position, ...] = ()
+    existing: bool = False  # the ontology has this ID with this label, so the term can only gain a parent
+    barred: str = ""  # why it can never enter a patch, such as an ID that belongs to another term
+
+    @property
+    def id(self) -> str:
+        return self.term.id
+
+    @property
+    def label(self) -> str:
+        return self.term.label
+
+
+@dataclass(frozen=True)
+class Suggestions(Sequence[Suggestion]):
+    """The suggestions for a batch, in input order."""
+
+    ontology: Ontology = field(compare=False)
+    suggestions: tuple[Suggestion, ...]
+    rough: bool = False  # the ontology was too small to calibrate confidences on
+
+    @overload
+    def __getitem__(self, index: int) -> Suggestion: ...
+    @overload
+    def __getitem__(self, index: slice) -> tuple[Suggestion, ...]: ...
+    def __getitem__(self, index: int | slice) -> Suggestion | tuple[Suggestion, ...]:
+        return self.suggestions[index]
+
+    def __len__(self) -> int:
+        return len(self.suggestions)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} for {len(self)} terms>"
+
+    @cached_property
+    def new(self) -> dict[str, Suggestion]:
+        """The suggestions that add a term, by ID. A parent that is not among them is one of the ontology's."""
+        return {entry.id: entry for entry in self.suggestions if not entry.existing and not entry.barred}
+
+    def label(self, term_id: str) -> str:
+        """The label of a term of the batch or of the ontology."""
+        return self.new[term_id].label if term_id in self.new else self.ontology.label(term_id)
+
+    @cached_property
+    def patch(self) -> Patch:
+        """The accepted changes alone."""
+        moves = [Move(child, self.ontology.to_id(entry.id)) for entry in self for child in entry.moved]
+        return Patch(self.ontology, tuple(self._addition(entry) for entry in self if entry.accepted), tuple(moves))
+
+    def _addition(self, entry: Suggestion) -> Addition:
+        confidence = {candidate.parent_id: candidate.confidence for candidate in entry.candidates}
+        parents = tuple(
+            Parent(
+                self.ontology.to_id(parent),
+                self.label(parent),
+                confidence.get(parent),
+                tuple(cell for annotated, cell in entry.term.parent_cells if annotated == parent),
+            )
+            for parent in entry.accepted
+        )
+        return Addition(self.ontology.to_id(entry.id), None if entry.existing else entry.term, parents, entry.status)
