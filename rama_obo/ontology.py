@@ -34,6 +34,14 @@ class Edge(NamedTuple):
     genus: bool = False  # from a logical definition, so there is no SubClassOf axiom to remove
 
 
+class Relationship(NamedTuple):
+    """`relation some target`, stated of a term. The genus of a logical definition is a parent, and never one."""
+
+    relation: str
+    target: str
+    defining: bool = False  # a differentia of the term's logical definition
+
+
 class Term(NamedTuple):
     """A class. IDs are CURIEs where the IRI follows the OBO pattern, else full IRIs."""
 
@@ -50,6 +58,9 @@ class Term(NamedTuple):
     from_import: bool = False  # from an imported file; the main file gives it neither label nor parent
     line: int = 0  # in the main file; 0 where unknown
     edges: tuple[Edge, ...] = ()  # how the main file states `parents`
+    relationships: tuple[Relationship, ...] = ()
+    xrefs: tuple[str, ...] = ()
+    namespace: str = ""
 
 
 class Source(NamedTuple):

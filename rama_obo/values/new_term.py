@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from rama_obo.ontology import Relationship
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -31,3 +33,5 @@ class NewTerm:
     origin: str = ""  # "file:line", for messages
     # Filled `>A` columns that follow a parent column, as (one of `parents`, cell): they annotate that is_a axiom.
     parent_cells: tuple[tuple[str, Cell], ...] = ()
+    relationships: tuple[Relationship, ...] = ()  # by ID, once the row's columns are read against an ontology
+    namespace: str = ""
