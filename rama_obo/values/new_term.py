@@ -35,3 +35,6 @@ class NewTerm:
     parent_cells: tuple[tuple[str, Cell], ...] = ()
     relationships: tuple[Relationship, ...] = ()  # by ID, once the row's columns are read against an ontology
     namespace: str = ""
+    holds: tuple[str, ...] = ()  # why it must not be patched unasked, each a note such as "its row is hidden"
+    # The label that the row gave with a parent's ID, as (one of `parents`, label). The two may disagree.
+    parent_labels: tuple[tuple[str, str], ...] = ()
