@@ -4,19 +4,18 @@ import functools
 import gc
 import importlib
 import os
+import sys
+import traceback
 import warnings
 from typing import Any
 
 import click
 
-from rama_obo.errors import RamaError, RamaWarning
+from rama_obo.cli.process import CRASHED, exit_statuses, own_streams
+from rama_obo.errors import RamaWarning
 from rama_obo.plumbing import progress
 
 COMMANDS = ("suggest", "patch", "check", "verify", "train", "evaluate", "cache")
-
-
-class BadInput(click.ClickException):
-    exit_code = 2
 
 
 class Commands(click.Group):
@@ -28,19 +27,16 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return importlib.import_module(f"{__name__}.{cmd_name}").command if cmd_name in COMMANDS else None
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with exit_statuses():  # --help is printed from here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         say_once = functools.cache(lambda text: click.echo(f"Warning: {text}", err=True))
-        with warnings.catch_warnings(), progress.shown():
+        with exit_statuses(), warnings.catch_warnings(), progress.shown():
             warnings.simplefilter("always", RamaWarning)
             warnings.showwarning = lambda message, *_, **__: say_once(str(message))
-            try:
-                return super().invoke(ctx)
-            except RamaError as error:
-                raise BadInput(str(error)) from error
-            except BrokenPipeError:
-                raise
-            except OSError as error:
-                raise BadInput(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error
+            return super().invoke(ctx)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -54,4 +50,9 @@ def run() -> None:
     gc.set_threshold(500_000)  # a run makes many objects and few cycles
     for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):  # torch keeps a kernel for each tensor shape
         os.environ.setdefault(name, "32")
-    main(prog_name="rama-obo")
+    with own_streams():
+        try:
+            main(prog_name="rama-obo")
+        except Exception:
+            traceback.print_exc()
+            sys.exit(CRASHED)

@@ -7,6 +7,7 @@ import click
 
 from rama_obo.cli.options import encoder_options
 from rama_obo.cli.output import output_file, refuse_overwriting
+from rama_obo.cli.process import FINDING
 
 FAILING = {"error": {"error"}, "warning": {"error", "warning"}, "none": set()}
 
@@ -47,4 +48,4 @@ def command(
         raise
     click.echo(reports.publish(findings, form, output), nl=False)
     if any(finding.severity in FAILING[fail_on] for finding in findings):
-        raise SystemExit(1)
+        raise SystemExit(FINDING)

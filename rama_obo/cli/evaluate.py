@@ -27,5 +27,7 @@ def command(ontology: str, later: str | None, folder: str, form: str, **options:
     from rama_obo import evaluate
 
     evaluation = evaluate(ontology, later, **options)
-    click.echo(evaluation.json() if form == "json" else evaluation.table())
-    progress.say(f"Wrote {' and '.join(map(str, evaluation.write(folder)))}")
+    try:
+        click.echo(evaluation.json() if form == "json" else evaluation.table())
+    finally:  # neither a closed pipe nor a folder that cannot be written loses the figures
+        progress.say(f"Wrote {' and '.join(map(str, evaluation.write(folder)))}")
