@@ -215,6 +215,7 @@ def test_whatever_the_csv_module_writes_comes_back(table, delimiter):
 PIECES = [
     *("label", "ID", "LABEL", "parent", "parent id", "definition", "source", "synonym", "TYPE", "CLASS_TYPE", "C %"),
     *("SC % SPLIT=|", ">A a:b", "A IAO:0000115", "equivalent", "EX:1", "pond", " some ", "sep=", "|--|", "# ", "- "),
+    *("AP", "AP SPLIT=|", "a:b 'c'", r"SC % SPLIT=\n", "\\", "~~", "parent label", "http://a/"),
     *"\t\t\t\n\n\n\r,;|\"' \0\ufeff()",
 ]
 WORKBOOK = workbook(terms=TABLE)

@@ -64,6 +64,98 @@ def test_parents_as_people_write_them(text, parents):
     assert load(("label", "parent"), ("tarn", text))[0].parents == parents
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "EX:0000001 ! salt pond",
+        "salt pond (EX:0000001)",
+        "EX_0000001 (salt pond)",
+        "EX:0000001 salt pond",
+        "'salt pond', EX:0000001",
+        "EX:0000001 - “salt pond”",
+        "[salt pond](http://purl.obolibrary.org/obo/EX_0000001)",
+        "[EX:0000001](https://purl.obolibrary.org/obo/EX_0000001) salt pond",
+        "salt pond <https://example.org/ols/terms?iri=http%3A%2F%2Fpurl.obolibrary.org%2Fobo%2FEX_0000001&lang=en>",
+        "salt pond https://example.org/ols4/classes/http%253A%252F%252Fpurl.obolibrary.org%252Fobo%252FEX_0000001",
+        "salt pond (https://example.org/browse/term/EX:0000001)",
+    ],
+)
+def test_a_parents_id_keeps_the_label_beside_it(text):
+    (term,) = load(("label", "parent"), ("tarn", text))
+    assert (term.parents, term.parent_labels) == (("EX:0000001",), (("EX:0000001", "salt pond"),))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["pond (EX:0000001)?", "pond (EX:0000001) or lake (EX:0000002)", "'part of' some EX:0000001", "E. coli O157:H7"],
+)
+def test_a_doubt_a_choice_or_a_restriction_is_not_cut_down_to_an_id(text):
+    assert load(("label", "parent"), ("tarn", text))[0].parents == (text,)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "parents", "labels"),
+    [
+        (("parent ID", "parent label"), ("EX:1", "pond"), ("EX:1",), {"EX:1": "pond"}),
+        (("parent", "parent ID"), ("pond|lake", "EX:1|EX:2"), ("EX:1", "EX:2"), {"EX:1": "pond", "EX:2": "lake"}),
+        (("parent", "parent name"), ("EX:1", "pond"), ("EX:1",), {"EX:1": "pond"}),
+        (("parent ID", "parent label"), ("", "pond"), ("pond",), {}),
+        (("parent 1", "parent 2"), ("EX:1", "pond"), ("EX:1", "pond"), {}),
+        (("parent ID 1", "parent 1", "parent ID 2", "parent 2"), ("", "pond", "EX:2", ""), ("pond", "EX:2"), {}),
+    ],
+)
+def test_a_column_of_labels_explains_a_column_of_ids(header, cells, parents, labels):
+    (term,) = load(("label", *header), ("tarn", *cells))
+    assert (term.parents, dict(term.parent_labels)) == (parents, labels)
+
+
+def test_a_templates_note_labels_its_parent_and_gives_none():
+    by_id, without = load(
+        ("ID", "label", "parent", "parent label"),
+        ("ID", "LABEL", "SC %", ""),
+        ("EX:8", "tarn", "EX:1", "pond"),
+        ("EX:9", "mere", "", "lake"),
+    )
+    assert (by_id.parent_labels, filled(by_id)[-1]) == ((("EX:1", "pond"),), ("", "pond"))
+    assert without.parents == without.parent_labels == ()
+
+
+@pytest.mark.parametrize(
+    "sources",
+    [
+        ["J Example 2020;12:34"],
+        ["Roe J; Doe K. Ponds. J Example. 2020; 12(3):34-56", "PMID:1"],
+        ["Roe, J. Ponds. Leeds: Example Press; 2020", "Doe 2019", "Wikipedia"],
+        ["doi:10.1002/(SICI)1:8<857::AID>3.0.CO;2-E", "https://example.org/a;b=1", "10.1000/1"],
+        ["1234567", "2345678"],
+    ],
+)
+def test_a_semicolon_within_a_citation_does_not_split_it(sources):
+    (term,) = load(("label", "source", "xref"), ("tarn", *["; ".join(sources)] * 2))
+    assert [value.split("|") for _, value in filled(term)[1:]] == [sources, sources]
+
+
+def test_the_values_of_a_split_column_lose_the_spaces_around_them():
+    (term,) = load(
+        ("label", "synonym", "parent"),
+        ("LABEL", "A oboInOwl:hasExactSynonym SPLIT=, ", "SC % SPLIT= |"),
+        ("tarn", "corrie loch, cirque lake", "lake | pond"),
+    )
+    assert filled(term)[1] == ("A oboInOwl:hasExactSynonym SPLIT=,", "corrie loch,cirque lake")
+    assert term.parents == ("lake", "pond")
+
+
+def test_a_backslash_escapes_in_a_template_and_nowhere_else():
+    assert load(("label", "definition"), ("tarn", r"A \"b\" c\\d"))[0].definition == r"A \"b\" c\\d"
+    (term,) = load_terms(io.StringIO('label,definition\nLABEL,A IAO:0000115\ntarn,A \\"b\\"\\, c\\\\d\\e'))
+    assert term.definition == r'A "b", c\d\e'
+
+
+def test_an_ap_cell_that_robot_refuses_is_refused():
+    with pytest.raises(RamaError, match=":3: AP takes pairs"):
+        load(("label", "more"), ("LABEL", "AP"), ("tarn", "rdfs:comment unquoted words"))
+
+
 def test_placeholders_are_no_values_but_abbreviations_are_synonyms():
     (term,) = load(("id", "label", "definition", "synonyms"), ("EX:XXXXXXX", "tert-butanol", "N/A", "TBA; n/a"))
     assert (term.id, term.definition, term.synonyms) == ("", "", ("TBA",))

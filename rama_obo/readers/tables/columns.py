@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain, count
 from typing import NamedTuple
 
 from rama_obo.errors import warn
+from rama_obo.plumbing import limits
 from rama_obo.readers.tables.cells import one_line
 from rama_obo.readers.tables.headings import TEMPLATE_STRING, meaning_of
 from rama_obo.readers.tables.row import Row, filled_places
@@ -15,6 +17,7 @@ TEMPLATES = {
     "label": "LABEL",
     "definition": "A IAO:0000115",
     "parent id": "SC %",
+    "parent label": "SC %",
     "parent": "SC %",
     "exact synonym": "A oboInOwl:hasExactSynonym SPLIT=|",
     "broad synonym": "A oboInOwl:hasBroadSynonym SPLIT=|",
@@ -39,19 +42,22 @@ ROLES = {
     "class": "CI|C .*",  # a parent or an equivalent, as the row's CLASS_TYPE says
     "class type": "CLASS_TYPE",
     "type": "TYPE",
+    "pairs": "AP",
 }
+OWN_ROLES = ("parent id", "parent label", "definition source", "source", "xref")  # which only a heading tells
 
 
 class Column(NamedTuple):
     place: int  # in the row, from 0
     header: str
     template: str
-    role: str  # a key of ROLES, "parent id", "definition source", "source" or ""
+    role: str  # a key of ROLES, one of OWN_ROLES, or ""
     separator: str | None  # between values in one cell: "" for none, None for whichever people type
 
 
-def template_columns(header: Row, strings: Row, name: str) -> list[Column]:
+def template_columns(header: Row, strings: Row, body: Sequence[Row], name: str) -> list[Column]:
     places = range(max(len(header.cells), len(strings.cells)))
+    limits.enforce(len(places) * len(body), limits.MAX_CELLS, "cells", name)
     templates = [strings.cell(place) for place in places]
     for place, template in enumerate(templates):
         if template and not TEMPLATE_STRING.fullmatch(template):
@@ -62,10 +68,19 @@ def template_columns(header: Row, strings: Row, name: str) -> list[Column]:
     if "label" not in map(_role, templates):  # the labels stand in a column that ROBOT ignores
         for place in [p for p in places if not templates[p] and meaning_of(header.cell(p)) == "label"][:1]:
             templates[place] = "LABEL"
-    return [
-        Column(place, _heading(header, place), template, _role(template), template.partition(" SPLIT=")[2])
-        for place, template in enumerate(templates)
-    ]
+    return [template_column(place, _heading(header, place), template, body) for place, template in enumerate(templates)]
+
+
+def template_column(place: int, header: str, template: str, body: Sequence[Row] = ()) -> Column:
+    """Its SPLIT is restated as a mark to be taken literally, which is all that the patch's writers know."""
+    if not template and meaning_of(header) in ("parent", "parent label"):  # a note on what the parents' IDs mean
+        return Column(place, header, "", "parent label", None)
+    string, _, separator = map(str.strip, template.partition("SPLIT="))
+    mark = separator
+    if separator in (r"\n", r"\\n"):
+        used = {character for row in body for character in row.cell(place)}
+        separator, mark = "\n", next(each for each in chain("|;¦", map(chr, count(0xE000))) if each not in used)
+    return Column(place, header, f"{string} SPLIT={mark}" if mark else string, _role(string), separator)
 
 
 def plain_columns(header: Row, body: Sequence[Row], name: str) -> list[Column]:
@@ -84,7 +99,7 @@ def plain_columns(header: Row, body: Sequence[Row], name: str) -> list[Column]:
 
 
 def _role(template: str) -> str:
-    string = template.partition(" SPLIT=")[0].strip()
+    string = template.partition("SPLIT=")[0].strip()
     return next((role for role, pattern in ROLES.items() if re.fullmatch(pattern, string)), "")
 
 
@@ -94,7 +109,7 @@ def _heading(header: Row, place: int) -> str:
 
 def _plain_column(place: int, header: str, meaning: str) -> Column:
     template = TEMPLATES.get(meaning, "")
-    role = meaning if meaning in ("parent id", "definition source", "source") else _role(template)
+    role = meaning if meaning in OWN_ROLES else _role(template)
     return Column(place, header, template, role, None if "SPLIT=" in template or "parent" in role else "")
 
 

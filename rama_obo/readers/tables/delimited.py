@@ -11,21 +11,27 @@ from rama_obo.errors import warn
 from rama_obo.readers.tables.row import Row
 
 QUOTED = r'"([^"]*(?:""[^"]*)*)"'
+QUOTED_WITH_ESCAPES = r'"([^"\\]*(?:(?:""|\\[\s\S])[^"\\]*)*)"'
+ESCAPE = re.compile(r'\\(["\\,])|"(")')
 MARKDOWN_RULE = re.compile(r"^[ |:]*-[-: ]*\|[-:| ]*$", re.MULTILINE)
 
 
-def split_rows(text: str, delimiter: str, name: str | None = None) -> Iterator[Row]:
-    """The rows of `text`, whose lines end in LF. Doubtful quoting is warned about if the file has a `name`."""
+def split_rows(text: str, delimiter: str, name: str | None = None, *, escapes: bool = False) -> Iterator[Row]:
+    """The rows of `text`, whose lines end in LF. Doubtful quoting is warned about if the file has a `name`.
+
+    With `escapes`, a backslash makes text of a quote, a comma or a backslash, as for ROBOT. A lone one is text too.
+    """
     mark = re.escape(delimiter)
-    cell = re.compile(rf"(?: *{QUOTED} *|([^{mark}\n]*))({mark}|\n)")
+    quoted, bare = (QUOTED_WITH_ESCAPES, rf"(?:\\[\\,]|[^{mark}\n])*") if escapes else (QUOTED, rf"[^{mark}\n]*")
+    cell = re.compile(rf"(?: *{quoted} *|({bare}))({mark}|\n)")
     text += "\n"
     position, number, width = 0, 1, 0
     while position < len(text):
         end = text.index("\n", position) + 1
-        if text.find('"', position, end) < 0:
+        if text.find('"', position, end) < 0 and not escapes:
             rows = [text[position : end - 1].split(delimiter)]
         else:
-            cells, end = _quoted_row(cell, text, position)
+            cells, end = _quoted_row(cell, text, position, escapes)
             rows = [cells]
             if any("\n" in value and delimiter in value for value in cells):
                 lines = [line.split(delimiter) for line in text[position : end - 1].split("\n")]
@@ -40,11 +46,14 @@ def split_rows(text: str, delimiter: str, name: str | None = None) -> Iterator[R
         position = end
 
 
-def _quoted_row(cell: re.Pattern[str], text: str, position: int) -> tuple[list[str], int]:
+def _quoted_row(cell: re.Pattern[str], text: str, position: int, escapes: bool) -> tuple[list[str], int]:
     cells = []
     for match in cell.finditer(text, position):
         quoted, bare, after = match.groups()
-        cells.append(bare if quoted is None else quoted.replace('""', '"'))
+        if escapes:
+            cells.append(ESCAPE.sub(r"\1\2", bare if quoted is None else quoted))
+        else:
+            cells.append(bare if quoted is None else quoted.replace('""', '"'))
         if after == "\n":
             break
     return cells, match.end()

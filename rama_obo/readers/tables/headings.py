@@ -26,7 +26,8 @@ SPELLINGS = {
     "definition": f"{_NEW}{_TERM}?(text|textual)?(definition|def|defn)(text|en)?",
     "description": f"{_TERM}?(description|desc|gloss|meaning)",
     "parent id": f"{_PARENT}{_ID}",
-    "parent": f"{_PARENT}(label|name)?|broader{_TERM}?|hypernym",
+    "parent label": f"{_PARENT}(label|name)",
+    "parent": f"{_PARENT}|broader{_TERM}?|hypernym",
     "exact synonym": f"(has)?exact{_SYNONYM}|{_SYNONYM}exact",
     "broad synonym": f"(has)?broad(er)?{_SYNONYM}|{_SYNONYM}broad",
     "narrow synonym": f"(has)?narrow(er)?{_SYNONYM}|{_SYNONYM}narrow",
@@ -41,7 +42,7 @@ SPELLINGS = {
 _MEANINGS = {meaning: re.compile(f"({spellings})(e?s)?") for meaning, spellings in SPELLINGS.items()}
 
 TEMPLATE_STRING = re.compile(
-    r"(ID|LABEL|(CLASS_|PROPERTY_|INDIVIDUAL_)?TYPE|CI|DOMAIN|RANGE|CHARACTERISTIC)( SPLIT=.+)?"
+    r"(ID|LABEL|(CLASS_|PROPERTY_|INDIVIDUAL_)?TYPE|AP|[PI]I|>?CI|DOMAIN|RANGE|CHARACTERISTIC)( *SPLIT=.+)?"
     r"|>*(A[TLI]?|C) .+|[SED]C .+|[SEDI]?P .+|[TSD]?I .+"
 )
 

@@ -18,7 +18,7 @@ def find_layout(rows: list[Row], name: str) -> tuple[list[Column], list[Row]]:
         if index < len(rows) and is_template_row(rows[index]):
             body = _without_remarks(rows[index + 1 :], rows[: index + 1], name)
             _warn_of_headings(body, name)
-            return template_columns(header, rows[index], name), body
+            return template_columns(header, rows[index], body, name), body
     if "defined_class" in header.filled:
         raise RamaError(
             f"{name}: this is a DOSDP pattern table, whose labels and parents come from its pattern; "
@@ -53,4 +53,8 @@ def _warn_of_headings(rows: Sequence[Row], name: str) -> None:
 
 def _list_items(rows: Sequence[Row]) -> list[Row]:
     bulleted = all(BULLET.match(row.filled[0]) for row in rows)
-    return [Row(row.number, (BULLET.sub("", row.filled[0], count=1) if bulleted else row.filled[0],)) for row in rows]
+    labels = (BULLET.sub("", row.filled[0], count=1) if bulleted else row.filled[0] for row in rows)
+    return [
+        row._replace(cells=(label,), flaws=tuple((0, flaw) for _, flaw in row.flaws))
+        for row, label in zip(rows, labels, strict=True)
+    ]

@@ -5,10 +5,15 @@ from typing import NamedTuple
 
 from rama_obo.plumbing import limits
 
+STRUCK = "is struck through"
+UNSAVED = "is a formula with no saved result"
+
 
 class Row(NamedTuple):
     number: int  # the line on which it starts, or its row in a workbook; from 1
     cells: tuple[str, ...]  # unquoted, otherwise exactly as written
+    hidden: bool = False
+    flaws: tuple[tuple[int, str], ...] = ()  # what a cell's text does not show, by its place: (0, STRUCK)
 
     def cell(self, index: int) -> str:
         """A cell without the spaces around it; empty past the row's end."""

@@ -11,7 +11,7 @@ from rama_obo.errors import RamaError, warn
 from rama_obo.plumbing import limits
 from rama_obo.readers.saved_text import NOT_UNICODE, decode
 from rama_obo.readers.tables.delimited import MARKDOWN_RULE, markdown_rows, split_rows
-from rama_obo.readers.tables.headings import HEADER_WITHIN, find_header
+from rama_obo.readers.tables.headings import HEADER_WITHIN, find_header, is_template_row
 from rama_obo.readers.tables.row import Row, collect
 from rama_obo.readers.tables.workbook import read_workbook
 
@@ -92,13 +92,18 @@ def _text_rows(text: str, name: str) -> list[Row]:
     else:
         delimiter = max("\t;,", key=lambda mark: _fit(sample, mark))
     limits.enforce(text.count(delimiter), limits.MAX_CELLS, "cells", name)
-    return collect(split_rows(text, delimiter, name), name)
+    escapes = "\\" in text and any(map(is_template_row, _first_rows(text[:SAMPLE_LENGTH], delimiter)[1:]))
+    return collect(split_rows(text, delimiter, name, escapes=escapes), name)
+
+
+def _first_rows(text: str, delimiter: str) -> list[Row]:
+    filled = (row for row in islice(split_rows(text, delimiter), SAMPLE_LINES) if row.filled)
+    return list(islice(filled, HEADER_WITHIN))
 
 
 def _fit(text: str, delimiter: str) -> tuple[int, bool]:
     """How well a delimiter suits: by the headings that it uncovers, then by splitting every line."""
-    filled = (row for row in islice(split_rows(text, delimiter), SAMPLE_LINES) if row.filled)
-    rows = list(islice(filled, HEADER_WITHIN))
+    rows = _first_rows(text, delimiter)
     return find_header(rows).known, all(map(_is_split, rows))
 
 

@@ -1,21 +1,38 @@
 """One row of a term table as a new term."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from rama_obo.identifiers import to_id
-from rama_obo.readers.tables.cells import clean, is_expression, one_line, parent_name, split_values, unless_placeholder
+from rama_obo.readers.tables.cells import (
+    BARE_IDENTIFIER,
+    NOTHING,
+    GivenParent,
+    clean,
+    is_expression,
+    one_line,
+    read_parent,
+    unless_placeholder,
+)
 from rama_obo.readers.tables.columns import Column
-from rama_obo.readers.tables.row import Row
+from rama_obo.readers.tables.row import STRUCK, UNSAVED, Row
+from rama_obo.readers.tables.splitting import split_values
 from rama_obo.values.new_term import Cell, NewTerm
 
-Named = dict[Column, list[str]]  # the parents in each column that states them
+Named = dict[Column, list[GivenParent]]  # the parents in each column that has them
+
+SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|ERROR)!)")
+STRUCK_IN_MARKDOWN = re.compile(r"~~([^~]+)~~")
 
 
 class TermRow:
     def __init__(self, row: Row, columns: Sequence[Column]) -> None:
         self.columns = columns
-        self.texts = {column: clean(row.cell(column.place)) for column in columns}
+        self.holds = {"hidden": f"row {row.number} is hidden"} if row.hidden else {}  # one of each kind
+        flaws = dict(row.flaws)
+        self.texts = {column: self._text(row, column, flaws.get(column.place, "")) for column in columns}
         self.firsts = {column.role: text for column, text in reversed(self.texts.items()) if text}
         self.label = one_line(self.first("label"))
         self.definition = unless_placeholder(self.first("definition"))
@@ -28,29 +45,49 @@ class TermRow:
     def term(self, origin: str) -> NewTerm:
         """The term, with a cell for every column. Those of the ID and the named parents are left empty."""
         synonyms = [one_line(value) for c in self.columns if c.role == "synonym" for value in self._values(c)]
+        synonyms = [synonym for synonym in synonyms if not NOTHING.fullmatch(synonym)]
         named = {column: self._named(column) for column in self.columns if self._states_parents(column)}
+        notes = {c: self._named(c) for c in self.columns if c.role == "parent label" and not c.template}
+        stated = _paired(named)
+        parents = dict.fromkeys(parent.name for parent in stated + self._genus())
+        labelled = [p for p in (_paired(named | notes) if notes else stated) if p.label not in ("", p.name)]
         cells, parent_cells = self._cells(named)
         return NewTerm(
             label=self.label,
             definition=self.definition,
             id=to_id(unless_placeholder(one_line(self.first("id")))),
-            parents=tuple(dict.fromkeys(_parents(named) + self._genus())),
+            parents=tuple(parents),
             synonyms=tuple(dict.fromkeys(synonyms)),
             cells=tuple(cells),
             origin=origin,
             parent_cells=tuple(dict.fromkeys(parent_cells)),
+            holds=tuple(self.holds.values()),
+            parent_labels=tuple(dict.fromkeys((name, label) for name, label in labelled if name in parents)),
         )
+
+    def _text(self, row: Row, column: Column, flaw: str) -> str:
+        """What a cell says. A flaw in one that goes into the patch holds the row."""
+        text = clean(row.cell(column.place))
+        if SPREADSHEET_ERROR.fullmatch(text):
+            text, flaw = "", "" if text == "#N/A" else f"is the error {text}"  # the first is a look-up with no match
+        elif flaw == UNSAVED and column.role != "label":
+            text = ""
+        elif STRUCK_IN_MARKDOWN.search(text):
+            text, flaw = STRUCK_IN_MARKDOWN.sub(r"\1", text).strip(), STRUCK
+        if flaw and column.template:
+            self.holds.setdefault(flaw, f'"{column.header}" in row {row.number} {flaw}')
+        return text
 
     def _cells(self, named: Named) -> tuple[list[Cell], list[tuple[str, Cell]]]:
         """The row's cells, and apart from them the annotations of its named parents."""
         cells: list[Cell] = []
         parent_cells: list[tuple[str, Cell]] = []
-        parents: list[str] = []  # named in the column that a `>A` would annotate
+        parents: list[GivenParent] = []  # named in the column that a `>A` would annotate
         annotated = ""  # what else that column holds
         for column in self.columns:
             cell = Cell(column.header, column.template, self._patch_text(column))
             if column.template.startswith(">"):
-                parent_cells += [(parent, cell) for parent in parents if cell.value]
+                parent_cells += [(parent.name, cell) for parent in parents if cell.value]
                 cell = replace(cell, value="") if parents and not annotated else cell
             elif column.template:
                 parents, annotated = named.get(column, []), cell.value
@@ -61,39 +98,48 @@ class TermRow:
         text = self.texts[column]
         if not text or column.role == "id" or column.role == ("source" if self.definition else "definition source"):
             return ""
+        joint = column.template.partition(" SPLIT=")[2]
         if self._states_parents(column):
-            return (
-                "" if column.separator is None else column.separator.join(filter(is_expression, self._values(column)))
-            )
+            return "" if column.separator is None else joint.join(filter(is_expression, self._values(column)))
         if column.role == "label":
             return one_line(text)
         if column.role == "definition":
             return unless_placeholder(text)
-        return "|".join(self._values(column)) if column.separator is None else text
+        return joint.join(self._values(column)) if joint else text
 
     def _values(self, column: Column) -> list[str]:
-        return split_values(self.texts[column], column.separator) if self.texts[column] else []
+        citations = column.role in ("definition source", "source", "xref")
+        return split_values(self.texts[column], column.separator, citations=citations)
 
     def _states_parents(self, column: Column) -> bool:
-        return "parent" in column.role or (self.class_type == "subclass" and _is_bare_class(column))
+        return ("parent" in column.role and bool(column.template)) or (
+            self.class_type == "subclass" and _is_bare_class(column)
+        )
 
-    def _named(self, column: Column) -> list[str]:
+    def _named(self, column: Column) -> list[GivenParent]:
         values = filter(unless_placeholder, self._values(column))
-        return [parent_name(value) for value in values if column.separator is None or not is_expression(value)]
+        return [read_parent(value) for value in values if column.separator is None or not is_expression(value)]
 
-    def _genus(self) -> list[str]:
+    def _genus(self) -> list[GivenParent]:
         """The named classes of a logical definition. They are parents, and stay in their cells too."""
         parts = [c for c in self.columns if self.class_type == "equivalent" and c.role == "class" and self.texts[c]]
         return [name for column in parts if len(parts) > 1 and _is_bare_class(column) for name in self._named(column)]
 
 
-def _parents(named: Named) -> list[str]:
-    """Beside as many parent IDs, parent labels only say what those mean."""
-    ids: list[str] = []
-    names: list[str] = []
-    for column, parents in named.items():
-        (ids if column.role == "parent id" else names).extend(parents)
-    return ids if len(ids) >= len(names) else ids + names
+def _paired(named: Named) -> list[GivenParent]:
+    """The parents of all columns. Beside as many IDs, labels only say what those mean."""
+    label_roles = ("parent label", "parent") if any(c.role == "parent id" for c in named) else ("parent label",)
+    id_columns = [parents for column, parents in named.items() if column.role not in label_roles]
+    label_columns = [parents for column, parents in named.items() if column.role in label_roles]
+    if len(id_columns) != len(label_columns):
+        id_columns, label_columns = [list(chain(*id_columns))], [list(chain(*label_columns))]
+    paired = []
+    for ids, labels in zip(id_columns, label_columns, strict=True):
+        glossing = len(labels) <= len(ids) and all(BARE_IDENTIFIER.fullmatch(parent.name) for parent in ids)
+        paired += ids if glossing else ids + labels
+        if glossing and len(labels) == len(ids):
+            paired += [GivenParent(one.name, other.label or other.name) for one, other in zip(ids, labels, strict=True)]
+    return paired
 
 
 def _is_bare_class(column: Column) -> bool:

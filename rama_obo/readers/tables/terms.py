@@ -8,6 +8,7 @@ from typing import Any
 
 from rama_obo.errors import RamaError, warn
 from rama_obo.plumbing import limits
+from rama_obo.readers.tables.annotation_pairs import spread_pairs
 from rama_obo.readers.tables.columns import Column, plain_columns
 from rama_obo.readers.tables.layout import find_layout
 from rama_obo.readers.tables.row import Row, collect, filled_places
@@ -47,11 +48,12 @@ def _from_values(items: dict[int, Any], name: str) -> list[NewTerm]:
 
 
 def _terms(columns: Sequence[Column], rows: Sequence[Row], name: str) -> list[NewTerm]:
+    _check_width(rows, max(column.place for column in columns) + 1, name)
+    columns, rows = spread_pairs(columns, rows, name)
     if not any(column.role == "label" for column in columns):
         headers = ", ".join(repr(column.header[:30]) for column in columns[:8])
         raise RamaError(f"{name}: no column holds the terms' labels; head one 'label' (found {headers})")
     limits.enforce(len(columns) * len(rows), limits.MAX_CELLS, "cells", name)
-    _check_width(rows, max(column.place for column in columns) + 1, name)
     filled = filled_places(rows)
     columns = [column for column in columns if column.template or column.place in filled]
     terms = list(_read(columns, rows, name))
@@ -102,4 +104,6 @@ def _joined(group: Sequence[NewTerm]) -> NewTerm:
         group[0],
         parents=tuple(dict.fromkeys(parent for term in group for parent in term.parents)),
         parent_cells=tuple(dict.fromkeys(pair for term in group for pair in term.parent_cells)),
+        holds=tuple(hold for term in group for hold in term.holds),
+        parent_labels=tuple(dict.fromkeys(pair for term in group for pair in term.parent_labels)),
     )
