@@ -21,6 +21,13 @@ def is_iri(text: str) -> bool:
     return "://" in text or text.startswith(("urn:", "file:", "tag:", "mailto:"))
 
 
+def id_space(term_id: str) -> str:
+    """A CURIE's prefix, or an IRI's namespace."""
+    if is_iri(term_id):
+        return term_id[: max(map(term_id.rfind, "#/:")) + 1]
+    return term_id.partition(":")[0]
+
+
 def to_iri(term_id: str) -> str:
     """The IRI that ROBOT gives this ID when it reads an OBO file."""
     prefix, colon, local = term_id.partition(":")
@@ -44,7 +51,7 @@ def iri_to_id(iri: str) -> str:
 def to_id(text: str, prefixes: Mapping[str, str] | None = None) -> str:
     """The ID for an IRI, `<IRI>`, `EX_0001` or a CURIE, as people type them. Other text comes back trimmed.
 
-    `Ontology.to_id` also knows the prefixes that an ontology's file declares.
+    `Ontology.to_id` also knows the prefixes that an ontology uses or declares.
     """
     text = text.strip()
     if text.startswith("<") and text.endswith(">") and is_iri(text):

@@ -1,19 +1,19 @@
 """An ontology as rama-obo sees it: immutable terms and their is_a graph."""
 
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from rama_obo.identifiers import OBO_BASE, is_iri, to_id
+from rama_obo.identifiers import id_space
+from rama_obo.values.id_spaces import Prefixes, own_spaces
 
 ROOT = "owl:Thing"
 
 
 class Annotation(NamedTuple):
-    """An annotation on an axiom, exact enough to write the axiom again.
+    """An annotation on a term or an axiom, exact enough to write it again.
 
     `property` and `datatype` are full IRIs, and a plain or language-tagged string has no `datatype`.
     """
@@ -23,6 +23,7 @@ class Annotation(NamedTuple):
     datatype: str = ""
     language: str = ""
     is_iri: bool = False
+    annotations: tuple["Annotation", ...] = ()  # on this annotation of an axiom
 
 
 class Edge(NamedTuple):
@@ -71,6 +72,17 @@ class Source(NamedTuple):
     imports: tuple[str, ...] = ()
     iri: str = ""
     prefixes: tuple[tuple[str, str], ...] = ()  # (prefix, namespace), as the main file declares them
+    missing_imports: tuple[str, ...] = ()  # the IRIs of those that could not be read, direct or not
+    imported_files: tuple[Path, ...] = ()  # absolute, like the catalog's path
+    catalog: Path | None = None  # where one was read, which is only for imports
+
+
+class Rivals(NamedTuple):
+    """Several labels, or definitions, that the main file gives one term in one language. Untagged text is English."""
+
+    id: str
+    field: str  # "label" or "definition"
+    texts: tuple[str, ...]  # in file order
 
 
 def reachable(start: Iterable[str], step: Callable[[str], Iterable[str]]) -> set[str]:
@@ -88,9 +100,10 @@ def reachable(start: Iterable[str], step: Callable[[str], Iterable[str]]) -> set
 class Ontology(Mapping[str, Term]):
     """Terms by ID, obsolete ones included. A parent that the file never declares is in no entry of its own."""
 
-    def __init__(self, terms: Iterable[Term], source: Source | None = None) -> None:
+    def __init__(self, terms: Iterable[Term], source: Source | None = None, *, rivals: Iterable[Rivals] = ()) -> None:
         self._terms = {term.id: term for term in terms}
         self.source = source or Source()
+        self.rivals = tuple(rivals)
 
     def __getitem__(self, term_id: str) -> Term:
         return self._terms[term_id]
@@ -111,29 +124,42 @@ class Ontology(Mapping[str, Term]):
     def live(self) -> tuple[Term, ...]:
         return tuple(term for term in self._terms.values() if not term.obsolete)
 
-    @cached_property
+    @property
     def prefix(self) -> str:
-        """The ontology's own ID space: the one that its IRI names, or else the commonest in its main file."""
-        spaces = Counter(id_space(term.id) for term in self._terms.values() if not term.from_import)
-        name = re.split(r"[/.#-]", self.source.iri.removeprefix(OBO_BASE))[0].lower()
-        stem = re.sub(r"(/[^/]*)?\.(owl|rdf|ttl)$|[/#]$", "", self.source.iri)
-        named = [space for space in spaces if space.lower() == name or space.rstrip("/#") in (stem, self.source.iri)]
-        return max(named or spaces, key=spaces.__getitem__, default="")
+        """The ontology's own ID space: the one that its IRI names, or else the commonest in its main file.
+
+        As with `id_space`, that is a namespace where IRIs are not OBO's. `curie` tells the prefix that people type.
+        """
+        return self._own_spaces[0] if self._own_spaces else ""
 
     @cached_property
     def alt_id_owners(self) -> dict[str, str]:
         """For each ID that was merged away, the term that it went into."""
         return {alt_id: term.id for term in self._terms.values() for alt_id in term.alt_ids}
 
+    @cached_property
+    def used_ids(self) -> frozenset[str]:
+        """Every ID that is not free: those of terms, those merged away, and those of undeclared parents."""
+        parents = (parent for term in self._terms.values() for parent in term.parents)
+        return frozenset([*self._terms, *self.alt_id_owners, *parents])
+
     def to_id(self, text: str) -> str:
-        """The ID that a typed IRI or CURIE means here, where the file's own prefixes count too."""
+        """The ID that a typed IRI or CURIE means here. A CURIE is expanded as the ontology's own IDs are."""
         if text in self:
             return text
-        return to_id(text.replace("https://purl.obolibrary.", "http://purl.obolibrary."), dict(self.source.prefixes))
+        return self._prefixes.expand(text.replace("https://purl.obolibrary.", "http://purl.obolibrary."))
+
+    def curie(self, term_id: str) -> str:
+        """The CURIE that `to_id` turns into this ID, which may be a new one. An IRI that has none stays as it is."""
+        return self._prefixes.contract(term_id)
+
+    def is_own(self, term_id: str) -> bool:
+        """Whether the ID, be it in use or not, is one for this ontology to give out."""
+        return id_space(term_id) in self._own_spaces
 
     def is_imported(self, term_id: str) -> bool:
-        """Whether another ontology owns the term: it may be a parent, and is never edited."""
-        return term_id not in self or self[term_id].from_import or id_space(term_id) != self.prefix
+        """Whether another ontology or file owns the term: it may be a parent, and is never edited."""
+        return term_id not in self or self[term_id].from_import or not self.is_own(term_id)
 
     def can_be_parent(self, term_id: str) -> bool:
         """True of live terms, and of undeclared ones that already have children."""
@@ -156,16 +182,17 @@ class Ontology(Mapping[str, Term]):
         return reachable([term_id], self.children)
 
     @cached_property
+    def _own_spaces(self) -> list[str]:
+        return own_spaces(self.source.iri, {i: t.parents for i, t in self._terms.items() if not t.from_import})
+
+    @cached_property
+    def _prefixes(self) -> Prefixes:
+        return Prefixes(self.used_ids, dict(self.source.prefixes))
+
+    @cached_property
     def _children(self) -> dict[str, tuple[str, ...]]:
         children = defaultdict(list)
         for term in self.live:
             for parent in term.parents:
                 children[parent].append(term.id)
         return {parent: tuple(ids) for parent, ids in children.items()}
-
-
-def id_space(term_id: str) -> str:
-    """A CURIE's prefix, or an IRI's namespace."""
-    if is_iri(term_id):
-        return term_id[: max(map(term_id.rfind, "#/:")) + 1]
-    return term_id.partition(":")[0]

@@ -53,7 +53,7 @@ def read_ontology(content: bytes, path: Path, fetch: Fetch = fetch_from_disk, na
     `fetch` is given the absolute path of the catalog and of each import. It returns their bytes, or None.
     """
     with _no_garbage_collection():
-        return assemble(read_with_imports(parse(content, path, name), path, fetch), path)
+        return assemble(*read_with_imports(parse(content, path, name), path, fetch))
 
 
 def _load_named(name: str) -> Ontology:

@@ -1,12 +1,12 @@
 """From the documents of an ontology and its imports to terms. What statements mean is decided here, for all readers."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
-from pathlib import Path
 
-from rama_obo.identifiers import OBO_BASE, is_iri, to_id
-from rama_obo.ontology import ROOT, Ontology, Source, Term, id_space
+from rama_obo.identifiers import OBO_BASE, id_space, is_iri, to_id
+from rama_obo.ontology import ROOT, Ontology, Rivals, Source, Term
 from rama_obo.plumbing import limits
 from rama_obo.readers.document import Document, Text, Value
 from rama_obo.readers.vocabulary import OBSOLETE_CLASS, TERMS_MERGED
@@ -16,21 +16,21 @@ _DATE = re.compile(r"\b(\d{4})[-/](0[1-9]|1[0-2])[-/](0[1-9]|[12]\d|3[01])")
 _WORD_BREAK = re.compile(r"_+|(?<=[a-z])(?=[A-Z])")
 
 
-def assemble(documents: Sequence[Document], path: Path | None = None) -> Ontology:
+def assemble(documents: Sequence[Document], source: Source | None = None) -> Ontology:
     """The ontology of a document and then its imports. Lists are sorted, so that no term depends on the syntax."""
     main = documents[0]
-    source = Source(path, main.syntax, tuple(main.imports), main.iri, tuple(main.prefixes.items()))
+    source = source or main.source()
     terms = _Statements(documents).terms()
     if not terms:
         raise main.error(0, _why_empty(main))
-    ontology = Ontology(terms, source)
+    ontology = Ontology(terms, source, rivals=_rivals(main))
     _note_rival_texts(ontology, main)
     _note_cycles(terms, main)
     for document in documents:
         document.warn()
     if main.syntax in ("", "obo"):
         return ontology
-    return Ontology([term for term in terms if not _is_stub(term, ontology)], source)
+    return Ontology([term for term in terms if not _is_stub(term, ontology)], source, rivals=ontology.rivals)
 
 
 def _why_empty(main: Document) -> str:
@@ -44,7 +44,7 @@ def _why_empty(main: Document) -> str:
 
 def _is_stub(term: Term, ontology: Ontology) -> bool:
     """OWL declares every foreign class that it mentions, where OBO has no stanza."""
-    return not (term.label or term.definition or term.parents or term.obsolete) and id_space(term.id) != ontology.prefix
+    return not (term.label or term.definition or term.parents or term.obsolete) and not ontology.is_own(term.id)
 
 
 class _Statements:
@@ -155,6 +155,16 @@ def _preference(text: Text) -> tuple[bool, int, str]:
     """English, then untagged, then a regional English, then the same other language for every term."""
     value, language = text[0].strip(), text[1].lower()
     return not value, {"en": 0, "": 1}.get(language, 2 if language.startswith("en-") else 3), language
+
+
+def _rivals(main: Document) -> Iterator[Rivals]:
+    for field in ("label", "definition"):
+        for i, texts in main.fields[field].items():
+            if len(texts) > 1 and i in main.lines:
+                by_language: dict[str, dict[str, None]] = defaultdict(dict)
+                for value, language in (text for text in texts if text[0].strip()):
+                    by_language[language.lower() or "en"][value.strip()] = None
+                yield from (Rivals(i, field, tuple(values)) for values in by_language.values() if len(values) > 1)
 
 
 def _note_rival_texts(ontology: Ontology, main: Document) -> None:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from rama_obo.errors import RamaError, warn
 from rama_obo.identifiers import RDF, XSD, iri_to_id
-from rama_obo.ontology import Annotation, Edge
+from rama_obo.ontology import Annotation, Edge, Source
 from rama_obo.plumbing import limits
 from rama_obo.readers.vocabulary import FIELDS, PROPERTIES
 
@@ -50,6 +50,9 @@ class Document:
         """Properties that rama-obo has no use for are ignored, and so are subjects that are no classes."""
         if field := FIELDS.get(property_iri):
             self.fields[field][term_id].append((value, language))
+
+    def source(self) -> Source:
+        return Source(None, self.syntax, tuple(self.imports), self.iri, tuple(self.prefixes.items()))
 
     def error(self, line: int, problem: str) -> RamaError:
         problem = " ".join(problem.split())[:400]  # it may quote the file

@@ -7,9 +7,10 @@ from pathlib import Path
 from urllib.parse import unquote, urljoin
 
 from rama_obo.identifiers import is_iri
+from rama_obo.ontology import Source
 from rama_obo.readers import xml_text
 from rama_obo.readers.document import Document
-from rama_obo.readers.syntaxes import parse
+from rama_obo.readers.syntaxes import LFS_POINTER, parse
 from rama_obo.readers.vocabulary import XML
 
 Fetch = Callable[[Path], bytes | None]  # a file's content, or None where there is no such file
@@ -17,38 +18,52 @@ Fetch = Callable[[Path], bytes | None]  # a file's content, or None where there 
 CATALOG = "catalog-v001.xml"
 
 
-def read_with_imports(main: Document, path: Path, fetch: Fetch) -> list[Document]:
-    """`main`, and then every document that it imports, directly or not, once each."""
+def read_with_imports(main: Document, path: Path, fetch: Fetch) -> tuple[list[Document], Source]:
+    """`main`, and then every document that it imports, directly or not, once each; and where they came from."""
+    source = main.source()._replace(path=path)
     if not main.imports:
-        return [main]
+        return [main], source
     path = _absolute(path)
     catalog = _Catalog(path.with_name(CATALOG), fetch)
     found, seen = [(main, path)], {main.iri, path}
+    missing, files = [], []
     for document, location in found:  # grows meanwhile
         for iri in document.imports:
-            target = catalog.locate(iri) or _local_path(iri, location)
+            target = catalog.locate(iri) or _local_path(iri, location.parent)
             if iri in seen or target in seen:
                 continue
             seen.add(target or iri)
             content = fetch(target) if target else None
             if target and content is not None:
-                found.append((parse(content, target), target))
-            elif target:
-                main.note("imports were left out, as their files are missing", f"{iri} ({target})")
-            else:
-                main.note(f"imports were left out, as no {CATALOG} beside it maps them to files", iri)
-    return [document for document, _ in found]
+                files.append(target)
+                if not content.startswith(LFS_POINTER):
+                    found.append((parse(content, target), target))
+                    continue
+            missing.append(iri)
+            main.note(
+                f"imports were left out, as {_why_missing(target, content)}", f"{iri} ({target})" if target else iri
+            )
+    source = source._replace(missing_imports=tuple(missing), imported_files=tuple(files), catalog=catalog.path)
+    return [document for document, _ in found], source
+
+
+def _why_missing(target: Path | None, content: bytes | None) -> str:
+    if not target:
+        return f"no {CATALOG} beside it maps them to files"
+    return "their files are missing" if content is None else "their files are Git LFS pointers (run `git lfs pull`)"
 
 
 class _Catalog:
     """The `uri` and `rewriteURI` entries of an OASIS XML catalog."""
 
     def __init__(self, path: Path, fetch: Fetch) -> None:
-        self._path = path
+        self.path: Path | None = None  # where there is one
+        self._folder = path.parent
         self._exact: dict[str, str] = {}
         self._rewrites: dict[str, str] = {}
         self._bases = [path.as_uri()]
         if content := fetch(path):
+            self.path = path
             document, parser = Document(str(path)), xml_text.create_parser()
             parser.StartElementHandler = self._enter
             parser.EndElementHandler = lambda _: self._bases.pop()
@@ -68,16 +83,16 @@ class _Catalog:
     def locate(self, iri: str) -> Path | None:
         start = max(filter(iri.startswith, self._rewrites), key=len, default=None)
         target = self._exact.get(iri) or (start and self._rewrites[start] + iri.removeprefix(start))
-        return _local_path(target, self._path) if target else None
+        return _local_path(target, self._folder) if target else None
 
 
-def _local_path(reference: str, importer: Path) -> Path | None:
+def _local_path(reference: str, folder: Path) -> Path | None:
     """OBO files may import by path, and any file by a file: IRI."""
     if reference.startswith("file:"):
         from urllib.request import url2pathname
 
-        return _absolute(importer.parent / url2pathname(re.sub("^file:(//[^/]*)?", "", reference)))
-    return None if is_iri(reference) else _absolute(importer.parent / unquote(reference))
+        return _absolute(folder / url2pathname(re.sub("^file:(//[^/]*)?", "", reference)))
+    return None if is_iri(reference) else _absolute(folder / unquote(reference))
 
 
 def _absolute(path: Path) -> Path:

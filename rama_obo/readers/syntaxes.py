@@ -8,6 +8,8 @@ from pathlib import Path
 from rama_obo.plumbing import limits
 from rama_obo.readers.document import Document
 
+LFS_POINTER = b"version https://git-lfs"
+
 _SPACE = rb"(?:\s|[#!][^\r\n]*[\r\n])*"  # and comments
 _XML_PROLOG = rb"(?:\s|<\?[^>]*>|<!--(?:[^-]|-(?!->))*-->|<!DOCTYPE[^>\[]*(?:\[[^\]]*\]\s*)?>)*"
 _HEAD_BYTES = 2**16
@@ -25,7 +27,7 @@ _SYNTAXES = [
 _MISTAKES = [
     (rb"\s*\Z", "the file is empty"),
     (rb"(?i)" + _XML_PROLOG + rb"<(?:html|head|body)\b", "this is an HTML page, not an ontology; get the raw file"),
-    (rb"version https://git-lfs", "this is a Git LFS pointer, not an ontology; run `git lfs pull`"),
+    (LFS_POINTER, "this is a Git LFS pointer, not an ontology; run `git lfs pull`"),
     (rb"PK\x03\x04", "this is a zip archive or a workbook, not an ontology"),
     (rb"\xff\xfe|\xfe\xff", "this is not UTF-8 text; save the file as UTF-8"),
 ]

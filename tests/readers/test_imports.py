@@ -67,3 +67,19 @@ def test_bytes_are_read_as_if_they_stood_at_a_path(edit_file, tmp_path):
     files = {elsewhere / name: text.encode() for name, text in FILES.items()}
     ontology = read_ontology(edit_file.read_bytes(), elsewhere / "src/ex-edit.owl", files.get)
     assert dict(ontology) == dict(load_ontology(edit_file))
+
+
+def test_the_source_names_the_files_that_were_read(edit_file, tmp_path):
+    source = load_ontology(edit_file).source
+    assert source.imported_files == (tmp_path / "src/my imports/upper.obo", tmp_path / "parts/a.obo")
+    assert (source.catalog, source.missing_imports) == (tmp_path / "src/catalog-v001.xml", ())
+
+
+def test_an_import_in_git_lfs_is_missing(edit_file, tmp_path):
+    (tmp_path / "parts/a.obo").write_text("version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n")
+    with pytest.warns(RamaWarning, match=r"git lfs pull.*parts/a\.obo"):
+        ontology = load_ontology(edit_file)
+    assert (set(ontology), ontology.source.missing_imports) == (
+        {"EX:1", "UP:1"},
+        ("http://example.invalid/parts/a.obo",),
+    )

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from rama_obo.errors import RamaError, RamaWarning
 from rama_obo.identifiers import OBO_BASE, iri_to_id, to_id, to_iri
+from rama_obo.ontology import Rivals
 from rama_obo.readers import load_ontology
 
 PREFIXES = f"""@prefix : <{OBO_BASE}> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -54,6 +55,12 @@ def test_ids_under_a_declared_prefix_can_be_typed_as_the_file_has_them(data):
     ontology = load_ontology(data / "ponds.obo")
     assert {ontology[ontology.to_id(text)].label for text in ("EFO:0000008", "EFO_0000008")} == {"test tank"}
     assert ontology.to_id("https://purl.obolibrary.org/obo/EX_0000002") == "EX:0000002"
+
+
+def test_texts_in_one_language_are_rivals(read):
+    labels = '"pond"@en, "lake", "pond", "étang"@fr, "Teich"@de, "See"@de'
+    ontology = read(f'{PREFIXES}:EX_1 a owl:Class; rdfs:label {labels}; :IAO_0000115 "Small."@en, "Petit."@fr .')
+    assert ontology.rivals == (Rivals("EX:1", "label", ("pond", "lake")), Rivals("EX:1", "label", ("Teich", "See")))
 
 
 def test_a_long_cycle_is_named_briefly(read):

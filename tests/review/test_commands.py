@@ -76,9 +76,7 @@ def test_bad_input_is_refused_before_the_engine_loads(scripted, tmp_path, monkey
 
 
 def test_the_package_imports_neither_torch_nor_numpy():
-    code = (
-        "from rama_obo import *; import sys; print(sorted({'torch', 'numpy', 'rama_obo.api'} & set(sys.modules)))"
-    )
+    code = "from rama_obo import *; import sys; print(sorted({'torch', 'numpy', 'rama_obo.api'} & set(sys.modules)))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "['rama_obo.api']\n"
 
 
