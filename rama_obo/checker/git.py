@@ -1,6 +1,7 @@
 """An ontology as it was at a git ref, imports and catalog included."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from rama_obo.readers import fetch_from_disk, read_ontology
 
 # Git sets these for its hooks. They hold only in the hook's own folder.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+_LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\s.*?oid sha256:([0-9a-f]{64})", re.DOTALL)
 
 
 def read_at(ref: str, path: Path) -> Ontology | None:
@@ -33,6 +35,8 @@ def read_at(ref: str, path: Path) -> Ontology | None:
     if content is None:
         return None
     name = f"{revision}:{repository.name(path)}"
+    if _LFS_POINTER.match(content):
+        raise RamaError(f"{name}: Git LFS has not fetched it; run `git lfs fetch origin {commit}` first")
     return read_ontology(content, path, lambda other: repository.read_import(commit, other), name)
 
 
@@ -59,17 +63,17 @@ class _Repository:
         match self.text("cat-file", "--batch-check", "--follow-symlinks", given=where).split():
             case [blob, "blob", size] if size.isdigit():
                 limits.enforce(int(size), limits.MAX_FILE_BYTES, "bytes", where)
-                return self._run("cat-file", "blob", blob).stdout
+                return self._through_lfs(self._run("cat-file", "blob", blob).stdout)
         return None
 
     def read_import(self, commit: str, path: Path) -> bytes | None:
-        """What git does not track, such as a generated module or a submodule's file, is taken as it is now."""
+        """What git lacks, such as a generated module or a file that LFS has not fetched, is taken as it is now."""
         if not path.is_relative_to(self.root):
             return fetch_from_disk(path)
         content = self.read(commit, path)
-        if content is None and not self.text("ls-files", "--", self.name(path)):
-            return fetch_from_disk(path)
-        return content
+        if content is None:
+            return None if self.text("ls-files", "--", self.name(path)) else fetch_from_disk(path)
+        return fetch_from_disk(path) if _LFS_POINTER.match(content) else content
 
     def earlier_path(self, commit: str, path: Path) -> Path:
         """Where the file was, if it has been renamed since."""
@@ -78,6 +82,14 @@ class _Repository:
         fields = self.text("diff", "--find-renames", "--diff-filter=R", "--name-status", "-z", commit, "--").split("\0")
         renamed_from = dict(zip(fields[2::3], fields[1::3], strict=False))
         return self.root / renamed_from.get(self.name(path), self.name(path))
+
+    def _through_lfs(self, content: bytes) -> bytes:
+        """The file that a pointer of Git LFS stands for, if it is on this machine. Nothing is downloaded."""
+        if not (pointer := _LFS_POINTER.match(content)):
+            return content
+        digest = pointer[1].decode()
+        storage = self.root / self.text("rev-parse", "--git-common-dir") / (self.text("config", "lfs.storage") or "lfs")
+        return fetch_from_disk(storage / "objects" / digest[:2] / digest[2:4] / digest) or content
 
     def _run(self, *arguments: str, given: str = "") -> subprocess.CompletedProcess[bytes]:
         environment = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}

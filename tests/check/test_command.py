@@ -1,6 +1,7 @@
 """Bases, formats and exit statuses, on real files and a real git."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -122,17 +123,44 @@ def test_what_the_base_branch_did_after_the_fork_is_not_the_changes(changed, rep
     assert kinds(changed, "--base", f"main:{changed}") == ["obsolete-parent"]
 
 
-def test_imports_of_the_base_come_from_its_ref(repository):
+HOLLOW = "[Term]\nid: Y:1\nname: hollow\n"
+
+
+def commit_with_an_import(repository, in_lfs=""):
+    if in_lfs:
+        if not shutil.which("git-lfs"):
+            pytest.skip("needs git-lfs on the PATH")
+        repository.git("lfs", "install", "--local")
+        repository.git("lfs", "track", in_lfs)
     catalog = '<catalog><uri name="http://example.org/y.obo" uri="imports/y.obo"/></catalog>'
     repository.write("src/catalog-v001.xml", catalog)
-    repository.write("src/x.obo", BASE.replace("ontology: x", "ontology: x\nimport: http://example.org/y.obo"))
-    repository.write("src/x.obo", Path("src/x.obo").read_text().replace("is_a: X:1", "is_a: Y:1"))
-    repository.write("src/imports/y.obo", "[Term]\nid: Y:1\nname: hollow\n")
+    importing = BASE.replace("ontology: x", "ontology: x\nimport: http://example.org/y.obo")
+    repository.write("src/x.obo", importing.replace("is_a: X:1", "is_a: Y:1"))
+    repository.write("src/imports/y.obo", HOLLOW)
     repository.commit()
-    repository.write("src/imports/y.obo", "[Term]\nid: Y:1\nname: hollow\nis_obsolete: true\n")
+
+
+@pytest.mark.parametrize("in_lfs", ["", "*.obo"])
+def test_imports_of_the_base_come_from_its_ref(repository, in_lfs):
+    commit_with_an_import(repository, in_lfs)
+    repository.write("src/imports/y.obo", HOLLOW + "is_obsolete: true\n")
     assert kinds("src/x.obo", "--base", "HEAD") == ["obsolete-parent"]
     repository.commit()
     assert kinds("src/x.obo", "--base", "HEAD") == []
+
+
+def test_an_import_that_lfs_has_not_fetched_is_taken_as_it_is_now(repository):
+    commit_with_an_import(repository, "y.obo")
+    shutil.rmtree(".git/lfs/objects")
+    repository.write("src/x.obo", Path("src/x.obo").read_text() + STALE)
+    assert kinds("src/x.obo", "--base", "HEAD") == ["obsolete-parent"]
+
+
+def test_a_base_that_lfs_has_not_fetched(repository):
+    commit_with_an_import(repository, "x.obo")
+    shutil.rmtree(".git/lfs/objects")
+    done = run("src/x.obo", "--base", "HEAD")
+    assert done.exit_code == 2 and f"git lfs fetch origin {repository.git('rev-parse', 'HEAD')}" in done.stderr
 
 
 def test_renamed_linked_and_new_files(changed, repository):
