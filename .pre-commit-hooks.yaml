@@ -1,8 +1,9 @@
 - id: rama-obo-check
   name: rama-obo check
   description: Find missing, doubtful, obsolete and redundant parents, duplicates and cycles that a commit adds.
-  entry: rama-obo check --base HEAD
+  entry: python -m rama_obo.bootstrap.pre_commit
   language: python
+  additional_dependencies: [--no-deps]  # the first run installs them, with the torch that suits the machine
   files: '-edit\.(obo|owl|ofn|owx|omn|ttl)$'
   require_serial: true
   verbose: true  # so that warnings show when the hook passes

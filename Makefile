@@ -1,6 +1,7 @@
 # `make example` and `make test` work on a fresh checkout: each first installs what it needs into .venv.
 PYTHON ?= python3
 VENV ?= .venv
+INSTALL = $(PYTHON) rama_obo/bootstrap/install.py $(VENV)
 export PATH := $(abspath $(VENV))/bin:$(abspath .tools)/bin:$(PATH)
 
 .PHONY: example test lint
@@ -17,10 +18,9 @@ lint: $(VENV)/.installed-dev
 	$(VENV)/bin/mypy
 
 $(VENV)/.installed: setup.cfg
-	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/pip install --editable .
+	$(INSTALL) --editable .
 	touch $@
 
 $(VENV)/.installed-dev: $(VENV)/.installed
-	$(VENV)/bin/pip install --editable '.[dev]'
+	$(INSTALL) --editable '.[dev]'
 	touch $@

@@ -26,7 +26,15 @@ runs:
         BASE: ${{ inputs.base }}
         EVENT_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
-      run: bash "$GITHUB_ACTION_PATH/find-base.sh"
+      run: |
+        source "$GITHUB_ACTION_PATH/environment.sh"
+        if [[ ! -f $ONTOLOGY ]]; then
+          echo "::error::The input 'ontology' must name a file of the checked-out repository, not '$ONTOLOGY'."
+          exit 2
+        fi
+        base=$(bash "$GITHUB_ACTION_PATH/find-base.sh")
+        echo "base=$base" >> "$GITHUB_OUTPUT"
+        echo "cache-name=$(git hash-object --stdin <<< "$ONTOLOGY")" >> "$GITHUB_OUTPUT"
 
     - id: python
       uses: actions/setup-python@v5
@@ -39,10 +47,9 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
-        "$PYTHON" -m venv "$RUNNER_TEMP/rama-obo-venv"
-        pip=("$RUNNER_TEMP/rama-obo-venv/bin/python" -m pip install --quiet --disable-pip-version-check)
-        "${pip[@]}" torch --index-url https://download.pytorch.org/whl/cpu
-        "${pip[@]}" "$GITHUB_ACTION_PATH/../.."
+        source "$GITHUB_ACTION_PATH/environment.sh"
+        "$PYTHON" --version || PYTHON=python3 # a container's C library may be too old for it
+        "$PYTHON" "$GITHUB_ACTION_PATH/../../rama_obo/bootstrap/install.py" "$VENV" --quiet "$GITHUB_ACTION_PATH/../.."
 
     - id: cache
       name: Restore the encoder and the model
@@ -60,16 +67,16 @@ runs:
         BASE: ${{ steps.base.outputs.base }}
         FAIL_ON: ${{ inputs.fail-on }}
         MODEL: ${{ inputs.model }}
-        CACHE: ${{ runner.temp }}/rama-obo-cache
+        PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
-        export RAMA_OBO_CACHE="$CACHE/models" HF_HOME="$CACHE/encoders"
+        source "$GITHUB_ACTION_PATH/environment.sh"
         options=(--format github --fail-on "$FAIL_ON")
         if [[ -n $BASE ]]; then options+=("--base=$BASE"); fi
         if [[ $MODEL == false ]]; then options+=(--no-model); fi
         mkdir -p "$CACHE"
         before=$(find "$CACHE" -type f | sort)
         status=0
-        "$RUNNER_TEMP/rama-obo-venv/bin/rama-obo" check "${options[@]}" -- "$ONTOLOGY" || status=$?
+        "$VENV/bin/rama-obo" check "${options[@]}" -- "$ONTOLOGY" || status=$?
         if [[ $(find "$CACHE" -type f | sort) != "$before" ]]; then echo learned=true >> "$GITHUB_OUTPUT"; fi
         exit "$status"
 

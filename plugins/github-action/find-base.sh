@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Sets the step's output `base` to a file or to a commit that is present, fetching it if need be.
-# It is empty, which asks for an audit, on events that change nothing, such as a schedule.
+# Prints the base of a GitHub job's change: a file, or a commit that is present, which it fetches if need be.
+# That is empty, which asks for an audit, on events that change nothing, such as a schedule.
 set -euo pipefail
 
 fail() {
-  echo "::error::${1//$'\n'/ }"
+  echo "::error::${1//$'\n'/ }" >&2
   exit 2
 }
 
@@ -27,15 +27,10 @@ from_event() {
   fi
 }
 
-[[ -f $ONTOLOGY ]] || fail "The input 'ontology' must name a file of the checked-out repository, not '$ONTOLOGY'."
 wanted=${BASE:-$(from_event)}
 if [[ -z $wanted || -f $wanted ]]; then
-  base=$wanted
+  echo "$wanted"
 else
-  base=$(commit_of "$wanted" || commit_of "origin/$wanted" || fetch "$wanted") ||
+  commit_of "$wanted" || commit_of "origin/$wanted" || fetch "$wanted" ||
     fail "Cannot fetch the base '$wanted'. Check its name, or check out with fetch-depth: 0."
 fi
-{
-  echo "base=$base"
-  echo "cache-name=$(git hash-object --stdin <<< "$ONTOLOGY")"
-} >> "$GITHUB_OUTPUT"

@@ -13,7 +13,7 @@ RAMA_OBO_HOME := $(dir $(lastword $(MAKEFILE_LIST)))../..
 RAMA_OBO_GOAL := $(.DEFAULT_GOAL)
 RAMA_OBO_VENV = $(TMPDIR)/rama-obo-venv
 
-RAMA_OBO_BASE ?= origin/HEAD
+RAMA_OBO_BASE ?= $$(bash $(RAMA_OBO_HOME)/plugins/odk/default-base.sh)
 RAMA_OBO_OUT ?= rama-obo-out
 RAMA_OBO_OPTIONS ?=
 # The ODK image has no torch, so rama-obo is installed under tmp/ unless this names a program.
@@ -39,9 +39,7 @@ rama-obo-suggest: $(RAMA_OBO_INSTALLED)
 rama-obo-patch: $(RAMA_OBO_INSTALLED)
 	$(RAMA_OBO_RUN) patch $(SRC) "$(RAMA_OBO_OUT)/suggestions.tsv"
 
-$(RAMA_OBO_VENV)/bin/rama-obo: $(wildcard $(RAMA_OBO_HOME)/setup.cfg $(RAMA_OBO_HOME)/rama_obo/*.py $(RAMA_OBO_HOME)/rama_obo/*/*.py)
-	python3 -m venv $(RAMA_OBO_VENV)
-	$(RAMA_OBO_VENV)/bin/python -m pip install --quiet torch --index-url https://download.pytorch.org/whl/cpu
-	$(RAMA_OBO_VENV)/bin/python -m pip install --quiet "$(abspath $(RAMA_OBO_HOME))"
+$(RAMA_OBO_VENV)/bin/rama-obo: $(RAMA_OBO_HOME)/setup.cfg $(shell find $(RAMA_OBO_HOME)/rama_obo -name '*.py')
+	python3 $(RAMA_OBO_HOME)/rama_obo/bootstrap/install.py $(RAMA_OBO_VENV) --quiet "$(abspath $(RAMA_OBO_HOME))"
 
 .DEFAULT_GOAL := $(RAMA_OBO_GOAL)

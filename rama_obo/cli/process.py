@@ -17,8 +17,8 @@ CRASHED = 3
 INTERRUPTED = 130  # as a shell reports SIGINT
 UNREAD = 141  # and SIGPIPE
 
-# torch's words on a CPU, on CUDA and MPS, and from C++; and Python's when a thread gets no stack.
-_NO_MEMORY = re.compile("can't allocate memory|not enough memory|out of memory|bad_alloc|can't start new thread")
+# In the words of torch on each device, of C++, of Python with no room for a thread, and of the loader of libraries.
+_NO_MEMORY = re.compile("(allocate|not enough|out of) memory|bad_alloc|can't start new thread|failed to map segment")
 
 
 class Failure(click.ClickException):
@@ -39,7 +39,7 @@ def exit_statuses() -> Iterator[None]:
         raise Failure(str(error)) from error
     except OSError as error:
         raise Failure(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from error
-    except (MemoryError, RuntimeError) as error:
+    except (MemoryError, RuntimeError, ImportError) as error:
         if isinstance(error, MemoryError) or _NO_MEMORY.search(str(error)):
             raise Failure("out of memory; close other programs, or on a GPU try --device cpu") from error
         raise

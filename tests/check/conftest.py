@@ -1,4 +1,6 @@
 import subprocess
+import threading
+from http.server import ThreadingHTTPServer
 
 import pytest
 
@@ -32,4 +34,22 @@ def repository(tmp_path, monkeypatch):
     repository.root.mkdir()
     repository.git("init", "--initial-branch=main")
     monkeypatch.chdir(repository.root)
+    monkeypatch.delenv("GITHUB_BASE_REF", raising=False)  # the tests may run in a pull request themselves
     return repository
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    """Start a server on loopback with this handler, and give its address."""
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    servers = []
+
+    def start(handler):
+        servers.append(server := ThreadingHTTPServer(("127.0.0.1", 0), handler))
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        return f"http://127.0.0.1:{server.server_port}"
+
+    yield start
+    for server in servers:
+        server.shutdown()
+        server.server_close()

@@ -42,6 +42,7 @@ def checkout(tmp_path, monkeypatch):
             (libraries / library.name).symlink_to(library)
     monkeypatch.setenv("PYTHONPATH", str(libraries))
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("RAMA_OBO_TORCH_INDEX", "")
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_NO_BUILD_ISOLATION", "false")  # pip reads it the other way round
     return copy
@@ -109,6 +110,9 @@ def test_the_action_on_a_pull_request(checkout, pull_request, tmp_path, monkeypa
     monkeypatch.setenv("HF_HUB_CACHE", HF_HUB_CACHE)  # spares a second download of the encoder
     event = {"github.event.pull_request.base.sha": pull_request["first"]}
     runner = Runner(checkout / "plugins/github-action", tmp_path / "runner temp", "pull_request", event)
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")  # as in a container
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "gitconfig"))
+    run("git", "config", "--global", "safe.directory", Path(".git").resolve(), check=True)  # GitHub's end of the fetch
     *before, last = (runner.step(step, tmp_path / "workspace", pull_request["merge"]) for step in runner.steps)
     assert [done.returncode for done in [*before, last]] == [0, 0, 1], [done.stdout for done in [*before, last]]
     (annotation,) = re.findall("^::.*", last.stdout, re.MULTILINE)
@@ -153,6 +157,11 @@ def test_the_action_and_the_documented_workflow_pass_actionlint(repository):
     assert (done.returncode, done.stdout) == (0, "")
 
 
+def test_the_shell_scripts_pass_shellcheck():
+    done = run(program("shellcheck"), *CHECKOUT.glob("plugins/*/*.sh"))
+    assert (done.returncode, done.stdout) == (0, "")
+
+
 def test_the_pre_commit_hook(repository, checkout, tmp_path, monkeypatch):
     pre_commit, hooks = program("pre-commit"), type(repository)(checkout)
     hooks.git("init")
@@ -168,6 +177,25 @@ def test_the_pre_commit_hook(repository, checkout, tmp_path, monkeypatch):
     repository.write(EDIT_FILE, KITCHEN + TWIN + ORPHAN + "is_a: KITCHEN:0000005\n")
     assert repository.commit() != before
 
+    repository.write(EDIT_FILE, KITCHEN + TWIN + ORPHAN)
+    repository.git("commit", "--all", "--no-verify", "--message", "Unchecked")
+    done = run(pre_commit, "run", "--from-ref", before, "--to-ref", "HEAD")
+    assert done.returncode == 1 and "[no-parent]\n1 error" in done.stdout
+
+
+def test_the_default_base_of_the_odk_rules(repository, pull_request, tmp_path):
+    def base(folder, **environment):
+        return run("bash", CHECKOUT / "plugins/odk/default-base.sh", cwd=folder, env=os.environ | environment).stdout
+
+    job = {"GITHUB_BASE_REF": "main", "GITHUB_EVENT_NAME": "pull_request", "GITHUB_SHA": pull_request["merge"]}
+    assert base(tmp_path / "workspace", **job) == pull_request["tip"] + "\n"
+    assert base(tmp_path / "workspace") == "origin/HEAD\n"
+    repository.git("update-ref", "refs/remotes/origin/master", "main")
+    assert base(repository.root) == "origin/master\n"
+    repository.git("update-ref", "-d", "refs/remotes/origin/master")
+    repository.git("branch", "--move", "main", "trunk")
+    assert base(repository.root).endswith("Set RAMA_OBO_BASE to check more.\nHEAD\n")
+
 
 def test_the_odk_rules(repository, checkout):
     variables = "ONT = kitchen\nSRC = $(ONT)-edit.obo\nTMPDIR = tmp\nREPORTDIR = reports\n"
@@ -182,11 +210,11 @@ def test_the_odk_rules(repository, checkout):
         return run(program("make"), "--no-print-directory", *arguments, cwd=folder)
 
     assert make().stdout == "the usual goal\n"
-    done = make("rama-obo-check", "RAMA_OBO_BASE=main", "RAMA_OBO_OPTIONS=--no-model")
+    done = make("rama-obo-check", "RAMA_OBO_OPTIONS=--no-model")
     assert done.returncode == 2 and "tmp/rama-obo-venv/bin/rama-obo check" in done.stdout, done.stdout
     assert (folder / "reports/rama-obo-check.txt").read_text().endswith("[no-parent]\n1 error.\n")
     done = make("rama-obo-audit", "RAMA_OBO_OPTIONS=--no-model")
-    assert done.returncode == 0 and "2 errors" in done.stdout and "pip install" not in done.stdout
+    assert done.returncode == 0 and "2 errors" in done.stdout and "install.py" not in done.stdout
 
     repository.write(EDIT_FILE, KITCHEN)
     repository.write("src/ontology/new terms.tsv", "label\tparent\nrye flatbread\tflatbread\n")
