@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from rama_obo import Ontology, Result
+
 REPOSITORY = Path(__file__).parents[1]
 EXAMPLE = [REPOSITORY / "examples" / name for name in ("kitchen.obo", "new_terms.tsv")]
 
@@ -52,9 +54,10 @@ def test_help_and_the_import_need_no_torch():
 
 @pytest.mark.parametrize("encoder", ["some-owner/some-model", "no such/folder/"])
 def test_an_encoder_that_cannot_be_had_gives_one_line_and_leaves_earlier_output(encoder, tmp_path):
-    (earlier := tmp_path / "patch.tsv").write_text("earlier")
+    Result(Ontology([]), ()).write(tmp_path)
+    earlier = {path: path.read_bytes() for path in tmp_path.iterdir()}
     command = [sys.executable, "-m", "rama_obo", "suggest", *EXAMPLE, "-o", tmp_path, "--encoder", encoder]
     done = run(*command, env=os.environ | {"HF_HUB_OFFLINE": "1"})
     assert done.returncode == 2 and done.stderr.startswith(f"Error: cannot load the encoder '{encoder}'")
     assert len(done.stderr.splitlines()) == 1
-    assert list(tmp_path.iterdir()) == [earlier] and earlier.read_text() == "earlier"
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == earlier

@@ -19,16 +19,14 @@ def measure(ontology, terms, out):
 
     batch = step("IDs and duplicates", generated.batch, ontology, terms)
     result = step("Placement", generated.result, batch, generated.rankings(batch))
-    sheet = step(folder.REVIEW, review.render, result)
-    kept = step(stored.NAME, stored.render, result, sheet)
+    step(review.NAME, review.render, result)
+    step(stored.NAME, stored.render, result)
     step(folder.POSITIONS, review.render_positions, result)
     step(folder.REPORT, report.render, result)
-    step(folder.MARKDOWN, markdown.render, result)
+    step(markdown.NAME, markdown.render, result)
     for name, render in folder.PATCHES.items():
         step(name, render, result.patch)
-    out.mkdir()
-    (out / folder.REVIEW).write_text(sheet, "utf-8")
-    (out / stored.NAME).write_text(kept, "utf-8")
-    patch = run([*RAMA_OBO, "patch", ontology.source.path, out / folder.REVIEW])
+    result.write(out)
+    patch = run([*RAMA_OBO, "patch", ontology.source.path, out / review.NAME])
     column["`rama-obo patch`, whole process"] = 1000 * patch.seconds
     return {name: shown(figure) for name, figure in column.items()}

@@ -17,12 +17,15 @@ class Result(Suggestions):
         return [row._asdict() for entry in self for row in review.rows(self, entry)]
 
     def write(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> list[Path]:
-        """Write the review file, the report and the patches. An edited review file is kept unless `overwrite`."""
+        """Write the review file, the report and the patches.
+
+        Files that rama-obo did not write are never replaced, and edited ones only with `overwrite`.
+        """
         return output.write_all(self, Path(folder), overwrite=overwrite)
 
-    def write_patches(self, folder: str | os.PathLike[str]) -> list[Path]:
+    def write_patches(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> list[Path]:
         """Write only the files that follow from what is accepted."""
-        return output.write_patches(self, Path(folder))
+        return output.write_patches(self, Path(folder), overwrite=overwrite)
 
     def apply_to(self, target: object) -> None:
         """Make the accepted changes in a pronto or owlready2 ontology."""

@@ -1,77 +1,38 @@
 """From an edited review file to a Result that holds the curator's decisions. No model is involved."""
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
+from rama_obo.api.belonging import refuse_if_foreign
+from rama_obo.api.garbling import is_garbled, ungarbled
 from rama_obo.api.result import Result
-from rama_obo.errors import RamaError, warn
-from rama_obo.ontology import Ontology
+from rama_obo.api.review_lines import Line, read_lines, split
+from rama_obo.errors import warn
+from rama_obo.ontology import Ontology, Term
 from rama_obo.placement.duplicates import DuplicateFinder, same_name
 from rama_obo.placement.hierarchy import Hierarchy
-from rama_obo.placement.identity import identify
+from rama_obo.placement.identity import Row, identify
+from rama_obo.placement.merged import merged_since
 from rama_obo.placement.names import Names
 from rama_obo.placement.settling import settle
 from rama_obo.readers import load_ontology
-from rama_obo.readers.tables import read_rows
 from rama_obo.readers.tables.cells import parent_name
 from rama_obo.values.suggestions import Suggestion
 from rama_obo.writers import stored
-from rama_obo.writers.review import SEPARATOR, cell, typed
-
-REQUIRED = ("id", "parent_id", "accept")
-YES = {"yes", "y", "true", "1", "x", "ok", "accept", "accepted", "✓", "✔"}
-NO = {"", "no", "n", "false", "0", "-", "reject", "rejected"}
-
-
-class Line(NamedTuple):
-    """A row of the review file."""
-
-    where: str
-    id: str = ""
-    label: str = ""
-    rank: str = ""
-    parent_id: str = ""
-    parent_label: str = ""
-    accept: str = ""
-    move_children: str = ""
-    child_ids: str = ""
-
-    def error(self, problem: str) -> RamaError:
-        return RamaError(f"{self.where}: {self.label or self.id}: {problem}")
-
-    def says_yes(self, column: str) -> bool:
-        answer = getattr(self, column).casefold()
-        if answer not in YES | NO:
-            raise self.error(f"{column} must be yes or empty, not {getattr(self, column)!r}")
-        return answer in YES
+from rama_obo.writers.review import cell
 
 
 def load_review(
     ontology: object, path: str | os.PathLike[str], *, folder: str | os.PathLike[str] | None = None
 ) -> Result:
     """Read an edited review file. `folder` is where `suggest` wrote, if the file is no longer there."""
-    lines = [line for line in _lines(path) if line.says_yes("accept") | line.says_yes("move_children")]
-    entries, rough = stored.load(Path(folder or Path(path).parent) / stored.NAME)
+    lines = list(read_lines(path))
+    entries, rough, _ = stored.load(Path(folder or Path(path).parent) / stored.NAME)
     review = _Review(load_ontology(ontology), entries)
     return Result(review.ontology, tuple(review.decide(lines)), rough)
-
-
-def _lines(path: str | os.PathLike[str]) -> Iterator[Line]:
-    header, *rows = read_rows(path)
-    names = [re.sub(r"[\s-]+", "_", heading.strip().casefold()) for heading in header.cells]
-    if missing := [name for name in REQUIRED if name not in names]:
-        raise RamaError(f"{path}:{header.number}: not a review file: it has no column {missing[0]!r}")
-    if repeated := [name for name in Line._fields if names.count(name) > 1]:
-        raise RamaError(f"{path}:{header.number}: there are two columns {repeated[0]!r}")
-    places = {name: names.index(name) for name in Line._fields[1:] if name in names}
-    for row in rows:
-        cells = {name: typed(row.cell(place)) for name, place in places.items()}
-        if cells["id"] != header.cell(places["id"]):  # the header again, where two files were joined
-            yield Line(f"{path}:{row.number}", **cells)
 
 
 class _Review:
@@ -86,10 +47,11 @@ class _Review:
             row.key: replace(entry, term=row.term, existing=row.existing, barred=row.barred)
             for row, entry in zip(rows, entries, strict=True)
         }
-        self.twins = {row.key: row.same_as for row in rows if row.same_as}
+        self.merged = merged_since(finder, dict(zip(self.entries, entries, strict=True)))
+        self.twins = {row.key: row.same_as for row in rows if row.same_as} | self.merged
 
     def decide(self, lines: list[Line]) -> list[Suggestion]:
-        keyed = [(self._key(line), line) for line in lines]
+        keyed = list(self._decisions(lines))
         accepted = [(key, line) for key, line in keyed if line.says_yes("accept")]
         for key, line in accepted:  # a duplicate that is wanted after all no longer stands for its twin
             if twin := self.twins.pop(key, ""):
@@ -104,27 +66,58 @@ class _Review:
                 self._add(key, children=children)
         return self._settled({key: line.where for key, line in keyed})
 
+    def _decisions(self, lines: list[Line]) -> Iterator[tuple[str, Line]]:
+        """The lines that ask for something that is not done yet, each with its term's key."""
+        rows = {text: row for text in {line.id for line in lines} if (row := self._row_with(text))}
+        refuse_if_foreign(lines, {text: self.entries[row.key] for text, row in rows.items()})
+        for line in lines:
+            if line.says_yes("accept") | line.says_yes("move_children"):
+                row = rows.get(line.id) or self._namesake(line)
+                if row.key in self.merged:
+                    twin = self.names.describe(self.merged[row.key])
+                    warn(f"{line.where}: {row.term.label} is left out, as the ontology has it by now: {twin}")
+                else:
+                    self._check_row(line, row)
+                    yield row.key, line
+
     def _settled(self, places: dict[str, str]) -> list[Suggestion]:
         entries = settle(self.names, list(self.entries.values()))
         for key, entry in zip(self.entries, entries, strict=True):
             for note in entry.notes:
                 warn(f"{places[key]}: {entry.label}: {note}")
-        return [replace(entry, notes=(*map(str, entry.matches), *entry.notes)) for entry in entries]
+        return [self._noted(key, entry) for key, entry in zip(self.entries, entries, strict=True)]
 
-    def _key(self, line: Line) -> str:
-        namesakes = self.names.by_label.get(same_name(line.label), []) if not line.id else []
-        row = namesakes[0] if len(namesakes) == 1 else self.names.by_id.get(self.ontology.to_id(line.id))
-        if row is None:
+    def _noted(self, key: str, entry: Suggestion) -> Suggestion:
+        """A curator's yes lifts every hold."""
+        holds = () if entry.accepted else entry.holds
+        merged = [f"is in the ontology by now, as {self.merged[key]}"] if key in self.merged else []
+        notes = dict.fromkeys([*merged, *holds, *map(str, entry.matches), *entry.notes])
+        return replace(entry, holds=holds, notes=tuple(notes))
+
+    def _row_with(self, text: str) -> Row | None:
+        by_id, to_id = self.names.by_id, self.ontology.to_id
+        return by_id.get(to_id(text)) or by_id.get(to_id(ungarbled(text, self._unusual_names)))
+
+    def _namesake(self, line: Line) -> Row:
+        namesakes = [] if line.id else self.names.by_label.get(same_name(line.label), [])
+        if len(namesakes) != 1:
             raise line.error(f"no suggested term has the ID {line.id!r}; add terms and IDs in the term table")
+        return namesakes[0]
+
+    def _check_row(self, line: Line, row: Row) -> None:
         if row.barred:
             raise line.error(f"cannot be accepted: {row.barred}; correct the term table and run `suggest` again")
-        if line.label and cell(line.label) != cell(row.term.label):
-            if self.names.by_label.get(same_name(line.label), [row])[0].term.label != row.term.label:
-                raise line.error(
-                    f"{line.id} is {row.term.label!r}: the file is of another run, or its rows are mixed up"
-                )
-            warn(f"{line.where}: the label stays {row.term.label!r}; to make it {line.label!r}, edit the term table")
-        return row.key
+        label = row.term.label
+        if line.label and cell(line.label) != cell(label) and not is_garbled(line.label, label):
+            if self.names.by_label.get(same_name(line.label), [row])[0].term.label != label:
+                raise line.error(f"{line.id} is {label!r}: the file is of another run, or its rows are mixed up")
+            warn(f"{line.where}: the label stays {label!r}; to make it {line.label!r}, edit the term table")
+
+    @cached_property
+    def _unusual_names(self) -> list[str]:
+        """The IDs and labels that a spreadsheet can garble."""
+        terms: list[Term | Suggestion] = [*self.ontology.live, *self.entries.values()]
+        return [name for term in terms for name in (term.id, term.label) if not name.isascii()]
 
     def _add(self, key: str, parents: Sequence[str] = (), children: Sequence[str] = ()) -> None:
         entry = self.entries[key]
@@ -139,19 +132,31 @@ class _Review:
         return parent
 
     def _resolve(self, line: Line, role: str, text: str) -> str:
+        row = self.names.by_id.get(self.ontology.to_id(text))
+        if row and row.barred and cell(line.parent_label) == cell(row.term.label):  # its ID is another term's by now
+            if row.key not in self.merged:
+                raise line.error(f"the {role} {row.term.label!r} cannot be used: {row.barred}")
+            return self.merged[row.key]
         found = self.names.resolve(text)
         found = found if found.id else self.names.resolve(parent_name(text))
+        if not found.id and (meant := ungarbled(text, self._unusual_names)) != text:
+            warn(f"{line.where}: the {role} {text!r} is taken for {meant!r}")
+            return self._resolve(line, role, meant)
         if not found.id:
             raise line.error(f"the {role} {text!r} {found.problem}")
         return self.twins.get(found.id, found.id)
 
     def _parents(self, key: str, line: Line) -> list[str]:
-        texts = _split(line.parent_id) or ([line.parent_label] if line.parent_label else [])
+        entry = self.entries[key]
+        for candidate in entry.candidates:
+            if str(candidate.rank or "") == line.rank and is_garbled(line.parent_label, candidate.parent_label):
+                line = line._replace(parent_label=candidate.parent_label)
+        texts = split(line.parent_id) or ([line.parent_label] if line.parent_label else [])
         if not texts:
             raise line.error("accepted, but parent_id is empty")
         parents = [self._resolve(line, "parent", text) for text in texts]
         if line.parent_label and cell(line.parent_label) not in (cell(self.names.label(parent)) for parent in parents):
-            self._check_label(self.entries[key], line, parents)
+            self._check_label(entry, line, parents)
         return parents
 
     def _check_label(self, entry: Suggestion, line: Line, parents: list[str]) -> None:
@@ -169,14 +174,10 @@ class _Review:
     def _children(self, line: Line) -> Iterator[str]:
         if not line.child_ids:
             raise line.error("move_children is set, but child_ids is empty")
-        for text in _split(line.child_ids):
+        for text in split(line.child_ids):
             child = self._resolve(line, "child", text)
             if self.ontology.is_imported(child):
                 raise line.error(
                     f"the child {self.names.describe(child)} is not this ontology's own, so it cannot move"
                 )
             yield child
-
-
-def _split(text: str) -> list[str]:
-    return [part.strip() for part in text.split(SEPARATOR) if part.strip()]

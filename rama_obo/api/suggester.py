@@ -11,9 +11,13 @@ from rama_obo.api.result import Result
 from rama_obo.errors import RamaError
 from rama_obo.placement import Accept, Batch, Rules, often_has_several_parents, place
 from rama_obo.placement.duplicates import DuplicateFinder
+from rama_obo.placement.minting import Minter
+from rama_obo.placement.plausibility import PLAUSIBLE
 from rama_obo.readers import load_ontology
-from rama_obo.readers.idranges import IdRange
 from rama_obo.readers.tables import load_terms
+from rama_obo.values.id_range import IdRange
+from rama_obo.values.suggestions import lasting_ids
+from rama_obo.writers.folder import ids_in_sight
 
 if TYPE_CHECKING:
     from rama_obo.engine import Ranker
@@ -41,6 +45,7 @@ class Suggester:
         self._several_parents = often_has_several_parents(self.ontology)
         self._model = None if model is None else Path(model)
         self._encoder, self._preset, self._device = encoder, preset, device
+        self._minted: set[tuple[str, str]] = set()  # (ID, label) in earlier calls
 
     @cached_property
     def ranker(self) -> Ranker:
@@ -64,7 +69,9 @@ class Suggester:
         positions: int = 0,
         accept: Accept = "confident",
         move_children: bool = False,
+        ignore_holds: bool = False,
         id_range: IdRange | None = None,
+        folder: str | os.PathLike[str] | None = None,
     ) -> Result:
         """Place `terms`, which is anything that `load_terms` reads.
 
@@ -73,16 +80,25 @@ class Suggester:
         positions: also list this many (parent, child) positions.
         accept: where no parent was given, which terms enter the patch. "none" leaves out given parents too.
         move_children: also move the existing terms that probably belong under an accepted term.
+        ignore_holds: treat rows that would be held for a curator like any others.
         id_range: from `load_id_range`, for terms that have no ID. Without it they get temporary IDs.
+        folder: where the result is to be written. Minting avoids the IDs of the batches in and beside it.
         """
         if top < 1 or positions < 0:
             raise RamaError(f"top must be 1 or more and positions 0 or more, not {top} and {positions}")
         if accept not in get_args(Accept):
             raise RamaError(f"accept must be one of {', '.join(get_args(Accept))}, not {accept!r}")
-        batch = Batch(self._finder, load_terms(terms), id_range)
-        rank = partial(self.ranker.rank, independent=independent, top=top + SPARE_PARENTS, positions=positions)
-        suggestions = place(batch, batch.rank(rank), Rules(top, accept, move_children, self._several_parents))
-        return Result(self.ontology, tuple(suggestions), self.ranker.rough)
+        batch = Batch(self._finder, load_terms(terms), self._minter(id_range, folder) if id_range else None)
+        judged = max(top, PLAUSIBLE) if any(given.parents for given in batch.given) else top
+        rank = partial(self.ranker.rank, independent=independent, top=judged + SPARE_PARENTS, positions=positions)
+        rules = Rules(top, accept, move_children, self._several_parents, ignore_holds)
+        result = Result(self.ontology, tuple(place(batch, batch.rank(rank), rules)), self.ranker.rough)
+        if id_range:
+            self._minted.update(lasting_ids(result).items())
+        return result
+
+    def _minter(self, id_range: IdRange, folder: str | os.PathLike[str] | None) -> Minter:
+        return Minter(self.ontology, id_range, [*self._minted, *(() if folder is None else ids_in_sight(Path(folder)))])
 
 
 def suggest(

@@ -16,7 +16,8 @@ import click
     metavar="DIR",
     help="The folder that `suggest` wrote.  [default: that of REVIEW_FILE]",
 )
-def command(ontology: str, review_file: Path, folder: Path | None) -> None:
+@click.option("--overwrite", is_flag=True, help="Replace the patches even if they were edited.")
+def command(ontology: str, review_file: Path, folder: Path | None, overwrite: bool) -> None:
     """Rebuild the patches from an edited review file.
 
     \b
@@ -27,5 +28,5 @@ def command(ontology: str, review_file: Path, folder: Path | None) -> None:
 
     folder = folder or review_file.parent
     result = load_review(ontology, review_file, folder=folder)
-    result.write_patches(folder)
+    result.write_patches(folder, overwrite=overwrite)
     click.echo(summary.after_patch(result, folder))

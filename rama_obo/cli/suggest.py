@@ -31,9 +31,10 @@ PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wro
     help="Which terms enter the patch under their best parent. Given parents do, except with none.",
 )
 @click.option("--move-children", is_flag=True, help="Move existing terms that belong under an accepted term.")
+@click.option("--ignore-holds", is_flag=True, help="Accept held rows like any others.")
 @click.option("--id-ranges", type=PATH, metavar="FILE", help="An ODK *-idranges.owl file, for --id-range.")
 @click.option("--id-range", "range_name", metavar="NAME", help="Mint IDs from the range of this owner or number.")
-@click.option("--overwrite", is_flag=True, help="Replace the review file even if it was edited.")
+@click.option("--overwrite", is_flag=True, help="Replace rama-obo's own files even if they were edited.")
 @click.option("--model", type=PATH, metavar="DIR", help="A model saved by `rama-obo train`.")
 @engine_options
 def command(
@@ -55,12 +56,15 @@ def command(
     """
     if (id_ranges is None) != (range_name is None):
         raise click.UsageError("--id-ranges FILE and --id-range NAME go together")
-    from rama_obo import load_id_range, load_terms, suggest
+    from rama_obo import load_id_range, load_ontology, load_terms, suggest
     from rama_obo.writers import summary
-    from rama_obo.writers.folder import check_writable
+    from rama_obo.writers.folder import Folder, files_of
 
-    check_writable(folder, [Path(ontology), Path(terms)], overwrite=overwrite)
+    output = Folder(folder)
+    output.check([Path(ontology), Path(terms), id_ranges], overwrite=overwrite)
     id_range = load_id_range(id_ranges, range_name) if id_ranges and range_name else None
-    result = suggest(ontology, load_terms(terms), id_range=id_range, **options)
+    new_terms, loaded = load_terms(terms), load_ontology(ontology)
+    output.check(files_of(loaded), overwrite=overwrite)  # its imports are known only now
+    result = suggest(loaded, new_terms, id_range=id_range, folder=folder, **options)
     result.write(folder, overwrite=overwrite)
     click.echo(summary.after_suggest(result, ontology, folder))

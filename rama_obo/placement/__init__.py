@@ -1,12 +1,14 @@
 """From the engine's rankings to a consistent batch: no cycle, no redundant parent, duplicates, status."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from rama_obo.ontology import Ontology
 from rama_obo.placement.assessment import Accept, Assessment, Rules
 from rama_obo.placement.batch import Batch, Given
 from rama_obo.placement.cycles import choose_parents
 from rama_obo.placement.hierarchy import Hierarchy
+from rama_obo.placement.plausibility import as_ranked
 from rama_obo.placement.settling import settle
 from rama_obo.values.ranking import Ranking
 from rama_obo.values.suggestions import Suggestion
@@ -24,10 +26,11 @@ def often_has_several_parents(ontology: Ontology) -> bool:
 def place(batch: Batch, rankings: Sequence[Ranking], rules: Rules) -> list[Suggestion]:
     hierarchy = Hierarchy(batch.ontology)
     given = _add_given_parents(hierarchy, batch, rankings)
-    options = {row.key: ranking.parents for row, ranking in zip(batch.rows, rankings, strict=True)}
-    passed_over = choose_parents(hierarchy, options)
+    by_key = {row.key: ranking for row, ranking in zip(batch.rows, rankings, strict=True)}
+    passed_over = choose_parents(hierarchy, {key: ranking.parents for key, ranking in by_key.items()})
+    assess = partial(Assessment, batch, hierarchy, as_ranked(batch.ontology, by_key), rules)
     suggestions = [
-        Assessment(batch, hierarchy, rules, row, parents, matches, ranking, passed_over[row.key]).suggestion()
+        assess(row, parents, matches, ranking, passed_over[row.key]).suggestion()
         for row, parents, matches, ranking in zip(batch.rows, given, batch.matches, rankings, strict=True)
     ]
     return settle(batch.names, suggestions)

@@ -7,6 +7,7 @@ from typing import Literal
 from rama_obo.placement.batch import Batch, Given
 from rama_obo.placement.hierarchy import Hierarchy
 from rama_obo.placement.identity import Row
+from rama_obo.placement.plausibility import is_far
 from rama_obo.values.match import Match
 from rama_obo.values.new_term import NewTerm
 from rama_obo.values.ranking import RankedParent, Ranking
@@ -22,6 +23,7 @@ class Rules:
     accept: Accept = "confident"
     move_children: bool = False
     several_parents: bool = False  # whether the ontology often gives a term more than one
+    ignore_holds: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Assessment:
 
     batch: Batch
     hierarchy: Hierarchy
+    as_ranked: Hierarchy
     rules: Rules
     row: Row
     given: Given
@@ -40,9 +43,12 @@ class Assessment:
     def suggestion(self) -> Suggestion:
         candidates = self._candidates()
         best = candidates[0] if candidates and candidates[0].rank else None
-        doubts = tuple(self._doubts(best))
+        holds = tuple(self._holds())
+        doubts = (*map(str, self.matches), *holds, *self._doubts(best))
         status = self._status(best, doubts)
-        accepted = self._accepted(best, status)
+        # The status is about the term and its parent. A slip in the ID holds the row, and casts no doubt on those.
+        holds += tuple(filter(None, [self.batch.id_objection(self.row)]))
+        accepted = self._accepted(best, status) if self.rules.ignore_holds or not holds else ()
         return Suggestion(
             term=self._term(),
             status=status,
@@ -50,10 +56,11 @@ class Assessment:
             accepted=accepted,
             moved=self._moved([candidate for candidate in candidates if candidate.parent_id in accepted]),
             matches=self.matches,
-            notes=(*doubts, *self._remarks(best)),
+            notes=tuple(dict.fromkeys([*holds, *doubts, *self._remarks(best)])),
             positions=self.ranking.positions,
             existing=self.row.existing,
             barred=self.row.barred,
+            holds=holds,
         )
 
     def _term(self) -> NewTerm:
@@ -98,9 +105,19 @@ class Assessment:
             parent.id, label, parent.confidence, rank, given, second, note, children, parent.reasons, parent.attention
         )
 
+    def _holds(self) -> Iterator[str]:
+        """What keeps a row out of the patch until a curator accepts it."""
+        yield from self.row.term.holds
+        if not self.row.existing:
+            yield from map(str, self.matches)
+        if self.given.parents:  # else no given parent is patched, whatever is wrong with them
+            yield from self.given.problems
+        for parent in self.given.parents:
+            if parent not in self.batch.ontology.parents(self.row.key) and is_far(parent, self.ranking, self.as_ranked):
+                yield f"the given parent {self.batch.names.describe(parent)} is far from every likely one"
+
     def _doubts(self, best: Candidate | None) -> Iterator[str]:
-        """What sends a term to review, however sure the engine is."""
-        yield from map(str, self.matches)
+        """What else sends a term to review, however sure the engine is."""
         if self.row.barred:
             yield f"never patched: {self.row.barred}"
         yield from self.given.problems
@@ -108,10 +125,18 @@ class Assessment:
             yield "no parent was found"
         elif self.given.parents and not best.given:
             yield self._comparison(best, "given", self.given.parents)
+        elif unlikely := self._unlikely_beside(best):
+            yield self._comparison(best, "given", unlikely)
         elif self.row.existing and not self.given.parents:
             present = self.batch.ontology.parents(self.row.term.id)
             if present and best.parent_id not in present:
                 yield self._comparison(best, "present", present)
+
+    def _unlikely_beside(self, best: Candidate) -> list[str]:
+        """The further given parents that the best one does not imply, and that the engine would not offer."""
+        likely = {parent.id for parent in self.ranking.parents if parent.confidence >= SECOND_FROM}
+        others = (parent for parent in self.given.parents if parent not in likely)
+        return [parent for parent in others if not self.hierarchy.is_within(best.parent_id, parent)]
 
     def _comparison(self, best: Candidate, adjective: str, parents: Sequence[str]) -> str:
         describe = self.batch.names.describe
@@ -124,9 +149,6 @@ class Assessment:
         describe = self.batch.names.describe
         if self.row.existing and not self.row.barred:
             yield "the ontology has this term, so it can only gain a parent"
-        twin = self.batch.names.finder.defined_as(self.row.term.definition)
-        if twin and not self.row.existing and not self.row.same_as:
-            yield f"has the same definition as {describe(twin.id)}, which `robot report` counts as an error"
         for parent in self.ranking.parents[: self.passed_over]:
             yield f"{describe(parent.id)} scored higher, but would close a cycle"
         for child in best.children if best else ():

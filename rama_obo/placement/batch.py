@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from rama_obo.ontology import ROOT
 from rama_obo.placement.duplicates import DuplicateFinder
 from rama_obo.placement.folds import folds
-from rama_obo.placement.identity import IdSource, Row, identify
+from rama_obo.placement.id_forms import IdForms
+from rama_obo.placement.identity import Row, identify
+from rama_obo.placement.minting import Minter
 from rama_obo.placement.names import Names
 from rama_obo.values.new_term import NewTerm
 from rama_obo.values.ranking import Position, RankedParent, Ranking
@@ -17,20 +20,28 @@ class Given(NamedTuple):
     """The parents that a row came with."""
 
     parents: tuple[str, ...]
-    options: tuple[str, ...]  # what those that could not be used may have meant
-    problems: tuple[str, ...]
+    options: tuple[str, ...]  # what those with a problem may have meant
+    problems: tuple[str, ...]  # with those that could not be used, or whose label names another term
 
 
 class Batch:
-    def __init__(self, finder: DuplicateFinder, terms: Sequence[NewTerm], id_range: IdSource | None = None) -> None:
+    def __init__(self, finder: DuplicateFinder, terms: Sequence[NewTerm], minter: Minter | None = None) -> None:
         self.ontology = finder.ontology
-        self.rows = identify(finder, terms, id_range)
+        self.rows = identify(finder, terms, minter)
         self.names = Names(finder, self.rows)
         self.matches = finder.find([row.term for row in self.rows])
         # A duplicate stands for the existing term, and a barred row for nothing.
         self._stand_ins = {row.key: row.same_as for row in self.rows if row.same_as or row.barred}
         self._stand_ins |= {row.key: row.term.id for row in self.rows if row.barred and row.existing}
         self.given = [self._given(row.term) for row in self.rows]
+
+    def id_objection(self, row: Row) -> str:
+        is_new_id = row.has_given_id and not (row.existing or row.barred)
+        return self._id_forms.objection(row.term.id) if is_new_id else ""
+
+    @cached_property
+    def _id_forms(self) -> IdForms:
+        return IdForms(self.ontology)
 
     def rank(self, rank: Callable[[Sequence[NewTerm]], Sequence[Ranking]]) -> list[Ranking]:
         """Each row's ranking. New rows are ranked against the whole ontology, with no term of it hidden."""
@@ -47,11 +58,17 @@ class Batch:
 
     def _given(self, term: NewTerm) -> Given:
         found = {text: self.names.given(text) for text in term.parents}
-        return Given(
-            self._real(each.id for each in found.values()),
-            self._real(option for each in found.values() for option in each.options),
-            tuple(f'the given parent "{text}" {each.problem}' for text, each in found.items() if each.problem),
-        )
+        options = [option for each in found.values() for option in each.options]
+        problems = [f'the given parent "{text}" {each.problem}' for text, each in found.items() if each.problem]
+        for text, label in term.parent_labels:
+            parent = self.names.given(text).id
+            if not (parent and self.names.is_called(parent, label)):
+                meant = self.names.resolve(label)
+                options += [meant.id, *meant.options]
+                if parent:
+                    other = f", which is {self.ontology.to_id(meant.id)}" if meant.id else ""
+                    problems.append(f'the given parent {self.names.describe(parent)} is labelled "{label}"{other}')
+        return Given(self._real(each.id for each in found.values()), self._real(options), tuple(problems))
 
     def _real(self, term_ids: Iterable[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(filter(None, map(self.stand_in, term_ids))))

@@ -40,6 +40,10 @@ def same_name(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
+def _same_definition(definition: str) -> str:
+    return same_name(definition).rstrip(".")
+
+
 def _near_names(names: Sequence[str]) -> list[str]:
     """Keys that also ignore punctuation, accents, plurals and British spelling, but never a number or a sign.
 
@@ -100,12 +104,13 @@ class DuplicateFinder:
         namesakes = self.labelled(term.label)
         if len(namesakes) == 1 and not (term.definition and namesakes[0].definition):
             return list(namesakes)
-        definition = same_name(term.definition).rstrip(".")
-        return [each for each in namesakes if definition and same_name(each.definition).rstrip(".") == definition]
+        definition = _same_definition(term.definition)
+        return [each for each in namesakes if definition and _same_definition(each.definition) == definition]
 
-    def defined_as(self, definition: str) -> Term | None:
-        """A live term with exactly this definition."""
-        return self._definitions.get(definition)
+    def defined_as(self, definition: str) -> Sequence[Term]:
+        """The live terms with this definition, apart from case, spacing and a full stop."""
+        key = _same_definition(definition)
+        return self._definitions.get(key, ()) if key else ()
 
     def find(self, terms: Sequence[Term | NewTerm]) -> list[tuple[Match, ...]]:
         """For each term, what it matches in the ontology and among the others, closest first; never its own ID."""
@@ -133,6 +138,8 @@ class DuplicateFinder:
             for name in rows.get(key, [])[: MOST_MATCHES + 1]:
                 if name.term is not term and (name.is_label or not is_synonym):
                     yield Match("row", name.term.id, name.term.label, name.text)
+        for other in self.defined_as(term.definition)[: MOST_MATCHES + 1]:
+            yield Match("definition", other.id, other.label, other.label)
 
     def _kind(self, name: _Name, text: str) -> Kind:
         if self.ontology[name.term.id].obsolete:
@@ -161,8 +168,11 @@ class DuplicateFinder:
         return labels
 
     @cached_property
-    def _definitions(self) -> dict[str, Term]:
-        return {term.definition: term for term in self.ontology.live if term.definition}
+    def _definitions(self) -> dict[str, list[Term]]:
+        definitions = defaultdict(list)
+        for term in self.ontology.live:
+            definitions[_same_definition(term.definition)].append(term)
+        return definitions
 
     @cached_property
     def _names(self) -> dict[str, list[_Name]]:

@@ -3,24 +3,19 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from rama_obo.errors import RamaError
-from rama_obo.identifiers import OBO_BASE, is_iri, to_id
+from rama_obo.identifiers import is_iri, to_id
 from rama_obo.ontology import Ontology
 from rama_obo.placement.duplicates import DuplicateFinder, same_name
+from rama_obo.placement.minting import Minter
 from rama_obo.values.new_term import NewTerm
+from rama_obo.values.suggestions import TEMPORARY
 
-# A full IRI needs no --prefix flag in ROBOT, and this one keeps its mark in OBO format, as TEMP:...
-TEMPORARY = f"{OBO_BASE}TEMP_"
 _CURIE = re.compile(r"[A-Za-z][\w.-]*:[\w.+-]+")
 _NOT_IN_IRI = re.compile(r'[\s<>"{}|\\^`]')
-
-
-class IdSource(Protocol):
-    def ids(self) -> Iterator[str]: ...
 
 
 class Row(NamedTuple):
@@ -29,13 +24,15 @@ class Row(NamedTuple):
     existing: bool = False
     barred: str = ""
     same_as: str = ""  # the live term of which it is a duplicate
+    has_given_id: bool = False
 
 
-def identify(finder: DuplicateFinder, terms: Sequence[NewTerm], id_range: IdSource | None = None) -> list[Row]:
+def identify(finder: DuplicateFinder, terms: Sequence[NewTerm], minter: Minter | None = None) -> list[Row]:
     """Check the IDs that were given, and make the others. Duplicates use up no ID of a range."""
     ontology = finder.ontology
     uses = Counter(ontology.to_id(term.id) for term in terms if term.id)
-    minted = _free_ids(id_range, ontology, uses) if id_range else None
+    if minter:
+        minter.reserve(uses)
     temporary = _TemporaryIds(ontology, uses)
     rows = []
     for number, term in enumerate(terms):
@@ -46,9 +43,9 @@ def identify(finder: DuplicateFinder, terms: Sequence[NewTerm], id_range: IdSour
         if existing:
             term = replace(term, id=term_id)
         elif not term_id:
-            term = replace(term, id=next(minted) if minted and not twins else temporary.make(term))
+            term = replace(term, id=minter.mint(term.label) if minter and not twins else temporary.make(term))
         key = f"{TEMPORARY}row{number}" if barred else term.id
-        rows.append(Row(term, key, existing, barred, twins[0] if twins else ""))
+        rows.append(Row(term, key, existing, barred, twins[0] if twins else "", bool(term_id)))
     return rows
 
 
@@ -85,15 +82,3 @@ class _TemporaryIds:
             iri = stem if self.made[stem] == 1 else f"{stem}n{self.made[stem]}"
             if to_id(iri) not in self.given and to_id(iri) not in self.ontology:
                 return iri
-
-
-def _free_ids(id_range: IdSource, ontology: Ontology, given: Collection[str]) -> Iterator[str]:
-    """A number is taken however it is padded, and wherever the ontology mentions it."""
-    mentioned = (other for term in ontology.values() for other in (term.id, *term.alt_ids, *term.parents))
-    taken = {_unpadded(term_id) for term_id in (*given, *mentioned)}
-    yield from (term_id for term_id in id_range.ids() if _unpadded(term_id) not in taken)
-    raise RamaError("the ID range has too few unused IDs for these terms; name another range")
-
-
-def _unpadded(term_id: str) -> str:
-    return re.sub(r"(?<!\d)0+(?=\d+$)", "", term_id)

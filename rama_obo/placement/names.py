@@ -54,6 +54,17 @@ class Names:
             return self._obsolete(term_id)
         return self._row(self.by_id[term_id]) if term_id in self.by_id else self._label(text)
 
+    def is_called(self, term_id: str, name: str) -> bool:
+        """Whether a name can mean the term: as its label, a synonym or a near spelling. Any can, if it has no label."""
+        label = self.label(term_id)
+        if not label or same_name(name) == same_name(label) or self.resolve(name).id == term_id:
+            return True
+        if self.finder.labelled(name) or same_name(name) in self.by_label:
+            return False
+        row = self.by_id.get(self.ontology.to_id(term_id))
+        matches, *_ = self.finder.find([NewTerm(name), *([row.term] if row else [])])
+        return any(match.id == term_id for match in matches)
+
     def rows_named_by(self, term: NewTerm) -> list[Row]:
         """The other new terms in a term's class expressions, which ROBOT cannot read unless they are in the patch."""
         found: list[Row | None] = []

@@ -2,31 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from rama_obo.errors import RamaError
-from rama_obo.identifiers import OBO_BASE, to_id
+from rama_obo.identifiers import OBO_BASE
 from rama_obo.plumbing import limits
 from rama_obo.readers.saved_text import decode
+from rama_obo.values.id_range import IdRange
 
 DEFAULT_DIGITS = 7  # the OBO Foundry's convention
 COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*"|<[^\s<>]*>)|#.*')  # group 1: a string or IRI, in which # is ordinary
 BOUND = re.compile(r'([<>]=?)\s*"?(\d{1,18})\b')
-
-
-class IdRange(NamedTuple):
-    number: str
-    owner: str
-    stem: str  # the IRI up to the digits
-    digits: int
-    first: int
-    last: int
-
-    def ids(self) -> Iterator[str]:
-        """Every ID of the range in order, taken or not."""
-        return (to_id(f"{self.stem}{number:0{self.digits}}") for number in range(self.first, self.last + 1))
 
 
 def load_id_range(path: str | os.PathLike[str], name: str | int) -> IdRange:
@@ -36,11 +22,16 @@ def load_id_range(path: str | os.PathLike[str], name: str | int) -> IdRange:
     found = [each for each in ranges if _plain(each.owner) == wanted]
     found = found or [each for each in ranges if each.number.lstrip("0") == wanted.removeprefix("idrange:").lstrip("0")]
     if len(found) == 1 and wanted:
-        return found[0]
-    choices = ", ".join(f"{each.number} ({each.owner})" for each in found or ranges)
+        return _with_overlaps(found[0], ranges)
+    choices = ", ".join(map(str, found or ranges))
     if found:
         raise RamaError(f"{path}: {name!r} names several ID ranges; give the number of one: {choices}")
     raise RamaError(f"{path}: no ID range is called {name!r}; give the number or owner of one: {choices}")
+
+
+def _with_overlaps(chosen: IdRange, ranges: list[IdRange]) -> IdRange:
+    others = (each for each in ranges if each is not chosen and not (each.owner and each.owner == chosen.owner))
+    return chosen._replace(overlaps=tuple(e for e in others if e.first <= chosen.last and chosen.first <= e.last))
 
 
 def _plain(text: str) -> str:

@@ -2,12 +2,13 @@
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["label", "synonym", "obsolete", "spelling", "row"]
+Kind = Literal["label", "synonym", "obsolete", "spelling", "definition", "row"]
 _DESCRIPTIONS = {
     "label": "already exists as {id} ({label})",
     "synonym": 'shares the name "{name}" with {id} ({label})',
     "obsolete": "matches the obsolete term {id} ({label})",
     "spelling": 'is spelled nearly like "{name}", a name of {id}',
+    "definition": "has the same definition as {id} ({label})",
     "row": 'matches another new term, "{label}"',
 }
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple, overload
 
+from rama_obo.identifiers import OBO_BASE, to_iri
 from rama_obo.ontology import Ontology
 from rama_obo.values.match import Match
 from rama_obo.values.new_term import NewTerm
@@ -15,6 +16,12 @@ from rama_obo.values.ranking import Position
 
 Status = Literal["confident", "review", "duplicate"]
 MOVE_FROM = 0.5  # the confidence from which a child is proposed for moving: more likely than not
+# A full IRI needs no --prefix flag in ROBOT, and this one keeps its mark in OBO format, as TEMP:...
+TEMPORARY = f"{OBO_BASE}TEMP_"
+
+
+def is_temporary(term_id: str) -> bool:
+    return to_iri(term_id).startswith(TEMPORARY)
 
 
 class Child(NamedTuple):
@@ -61,6 +68,7 @@ class Suggestion:
     positions: tuple[Position, ...] = ()
     existing: bool = False  # the ontology has this ID with this label, so the term can only gain a parent
     barred: str = ""  # why it can never enter a patch, such as an ID that belongs to another term
+    holds: tuple[str, ...] = ()  # why it enters the patch only once a curator accepts it; each is among the notes
 
     @property
     def id(self) -> str:
@@ -69,6 +77,13 @@ class Suggestion:
     @property
     def label(self) -> str:
         return self.term.label
+
+
+def lasting_ids(entries: Iterable[Suggestion]) -> dict[str, str]:
+    """The labels of a batch's new terms, accepted or not, by the IDs that were given or minted for them."""
+    return {
+        entry.id: entry.label for entry in entries if not (entry.existing or entry.barred or is_temporary(entry.id))
+    }
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -31,6 +32,8 @@ _PROPERTIES_BY_LABEL = {
     "term tracker item": f"{OBO_BASE}IAO_0000233",
 }
 _ANNOTATION = re.compile(r">?(?:A (?P<plain>.+)|AI (?P<iri>.+)|AL (?P<tagged>.+)@([\w-]+)|AT (?P<typed>.+)\^\^(\S+))")
+_CONTRIBUTORS = "A dc:contributor SPLIT=|"  # as a plain table's column is read
+_ORCID = re.compile(r"\b(000\d)[- ]?(\d{4})[- ]?(\d{4})[- ]?(\d{3}[\dXx])\b")
 _NO_STATEMENT = ("", "TYPE", "CLASS_TYPE")
 
 
@@ -40,6 +43,30 @@ class Statement(NamedTuple):
 
 
 def cells_of(term: NewTerm) -> tuple[Cell, ...]:
+    """The cells that go into a patch."""
+    cells = given_cells(term)
+    if all(cell.template != _CONTRIBUTORS for cell in cells):
+        return cells
+    return tuple(cell for group in column_groups(cells) for cell in _with_contributors_as_iris(group))
+
+
+def _with_contributors_as_iris(group: Sequence[Cell]) -> Sequence[Cell]:
+    """The ODK's `iri-range` check wants an IRI. A contributor who has only a name stays text, in another column."""
+    first, *others = group
+    if first.template != _CONTRIBUTORS or any(cell.template for cell in others):
+        return group
+    iris, names = [], []
+    for value in filter(None, map(str.strip, first.value.split("|"))):
+        orcids = [f"https://orcid.org/{'-'.join(parts).upper()}" for parts in _ORCID.findall(value)]
+        if orcids or re.fullmatch(r'https?://[^\s<>"]+', value):
+            iris += orcids or [value]
+        else:
+            names.append(value)
+    as_iris = Cell(f"{first.header} (IRI)", "AI dc:contributor SPLIT=|", "|".join(iris))
+    return [as_iris, replace(first, value="|".join(names)), *others]
+
+
+def given_cells(term: NewTerm) -> tuple[Cell, ...]:
     """The term's own cells, or default ones. Each synonym has a column, since SPLIT has no escape."""
     return term.cells or (
         Cell("Label", "LABEL", term.label),

@@ -4,12 +4,14 @@ import re
 
 from rama_obo.values.suggestions import Suggestion, Suggestions
 
+NAME = "suggestions.md"
+HEADER = "| Term | Status | Accepted parent | Other candidates | Notes |"
 ALTERNATIVES = 2
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]|(?P<live>[@#](?=\w))")  # GitHub would notify a person, or link an issue
 
 
 def render(result: Suggestions) -> str:
-    lines = ["| Term | Status | Accepted parent | Other candidates | Notes |", "|---|---|---|---|---|"]
+    lines = [HEADER, "|---|---|---|---|---|"]
     lines += ["| " + " | ".join(map(_text, _cells(result, entry))) + " |" for entry in result]
     lines += ["", "Figures in brackets are rama-obo's confidence that a term is a direct parent."]
     if result.rough:

@@ -49,7 +49,7 @@ def _subclass(child: str, parent: str, annotations: Iterable[Annotation]) -> str
 
 
 def _all(annotations: Iterable[Annotation]) -> str:
-    return "".join(f"Annotation(<{annotation.property}> {_value(annotation)}) " for annotation in annotations)
+    return "".join(f"Annotation({_all(each.annotations)}<{each.property}> {_value(each)}) " for each in annotations)
 
 
 def _value(annotation: Annotation) -> str:

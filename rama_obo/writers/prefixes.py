@@ -1,4 +1,7 @@
-"""The prefixes that every build of ROBOT 1.9 knows without a flag. Any other is an error in a template."""
+"""The prefixes that ROBOT and OAK know without a flag. Any other is an error in a template, and misread in KGCL."""
+
+import re
+from collections.abc import Mapping
 
 from rama_obo.identifiers import OBO_BASE, OBO_IN_OWL, STANDARD_PREFIXES, is_iri, to_iri
 from rama_obo.ontology import Ontology
@@ -45,14 +48,47 @@ _OTHER_PREFIXES = {
 }
 
 
-def robot_id(term_id: str) -> str:
-    """The CURIE if ROBOT expands it to the term's IRI, and else that IRI."""
+def robot_id(term_id: str, prefixes: Mapping[str, str]) -> str:
+    """The CURIE if ROBOT expands it to the term's IRI, with `template_prefixes` or without; and else that IRI."""
     prefix, _, local = term_id.partition(":")
     iri = to_iri(term_id)
-    return term_id if not is_iri(term_id) and ROBOT_PREFIXES.get(prefix, "") + local == iri else iri
+    is_safe = prefix in ROBOT_PREFIXES and ROBOT_PREFIXES[prefix] + local == prefixes[prefix] + local == iri
+    return term_id if is_safe else iri
+
+
+def is_well_known(ontology: Ontology, term_id: str) -> bool:
+    """Whether both readers of KGCL expand this CURIE to the term's IRI. The file's own prefixes override theirs."""
+    prefix, _, local = term_id.partition(":")
+    namespace = ROBOT_PREFIXES.get(prefix, "")
+    is_plain = bool(re.fullmatch(r"\w+", local, re.ASCII)) and namespace + local == to_iri(term_id)
+    return is_plain and dict(ontology.source.prefixes).get(prefix, namespace) == namespace
+
+
+def oak_id(ontology: Ontology, term_id: str) -> str:
+    """OAK takes the IDs of an OBO file as they stand. In an OWL file it expands CURIEs, and takes no IRI."""
+    is_owl = ontology.source.syntax in ("owl", "ofn", "owx", "omn", "ttl")
+    if is_well_known(ontology, term_id) or not (is_owl or is_iri(term_id)):
+        return term_id
+    iri = to_iri(term_id)
+    declared = [(prefix, namespace) for prefix, namespace in ontology.source.prefixes if iri.startswith(namespace)]
+    if declared:
+        prefix, namespace = max(declared, key=lambda pair: len(pair[1]))
+        return f"{prefix}:{iri.removeprefix(namespace)}"
+    if not is_owl:
+        return iri
+    return f"obo:{iri.removeprefix(OBO_BASE)}" if iri.startswith(OBO_BASE) else ontology.curie(term_id)
 
 
 def template_prefixes(ontology: Ontology) -> dict[str, str]:
     """Every prefix that the cells of a curator's template can be expected to use."""
-    own = {} if is_iri(ontology.prefix) else {ontology.prefix: f"{OBO_BASE}{ontology.prefix}_"}
-    return _OTHER_PREFIXES | own | dict(ontology.source.prefixes) | ROBOT_PREFIXES
+    return _OTHER_PREFIXES | dict(ontology.source.prefixes) | ROBOT_PREFIXES | _own_prefix(ontology)
+
+
+def _own_prefix(ontology: Ontology) -> dict[str, str]:
+    """As the ontology's own IDs spell it, which may be otherwise than ROBOT would."""
+    term_id = next(filter(ontology.is_own, ontology), "")
+    prefix, _, local = ontology.curie(term_id).partition(":")
+    iri = to_iri(term_id)
+    return (
+        {prefix: iri.removesuffix(local)} if local and iri.endswith(local) and not is_iri(f"{prefix}:{local}") else {}
+    )

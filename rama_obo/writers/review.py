@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from rama_obo.values.suggestions import Candidate, Suggestion, Suggestions
 
+NAME = "suggestions.tsv"
 YES = "yes"
 SEPARATOR = "|"
-_FORMULA_STARTS = ("=", "+", "-", "@")
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Row(NamedTuple):
@@ -30,7 +31,9 @@ class Row(NamedTuple):
 
 
 def render(result: Suggestions) -> str:
-    return sheet(Row._fields, (row for entry in result for row in rows(result, entry)))
+    """Excel takes a file for UTF-8 only by its byte-order mark, which ASCII can do without."""
+    text = sheet(Row._fields, (row for entry in result for row in rows(result, entry)))
+    return text if text.isascii() else f"\ufeff{text}"
 
 
 def render_positions(result: Suggestions) -> str | None:
@@ -67,12 +70,12 @@ def cell(value: str | float | None, digits: str = ".3f") -> str:
     if not isinstance(value, str):
         return "" if value is None else format(value, "d" if isinstance(value, int) else digits)
     text = " ".join(value.split())
-    return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
+    return f"'{text}" if text.startswith(FORMULA_STARTS) else text
 
 
 def typed(text: str) -> str:
     """A cell's text without the apostrophe that `cell` put before it."""
-    return text[1:] if text[:1] == "'" and text.startswith(_FORMULA_STARTS, 1) else text
+    return text[1:] if text[:1] == "'" and text.startswith(FORMULA_STARTS, 1) else text
 
 
 def _proposed_children(candidate: Candidate | None) -> tuple[str, ...]:

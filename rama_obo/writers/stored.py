@@ -1,9 +1,9 @@
 """suggestions.json: the results for programs, and all that `patch` needs beside the review file."""
 
-import hashlib
 import json
+import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from rama_obo.errors import RamaError
 from rama_obo.plumbing import limits
@@ -14,49 +14,48 @@ from rama_obo.values.suggestions import Candidate, Child, Suggestion, Suggestion
 NAME = "suggestions.json"
 FORMAT = "rama-obo suggestions"
 VERSION = 1
+DAMAGED = "damaged; run `rama-obo suggest` again, into another folder"
+# Version 0.1.0 kept these two facts in notes alone.
+_EXISTING = "the ontology has this term, so it can only gain a parent"
+_SAME_DEFINITION = re.compile(r"has the same definition as (\S+)(?: \((.*)\))?, which `robot report` .*")
 
 
-def render(result: Suggestions, review_file: str) -> str:
-    """One term a line, after a head that records the review file as it was written."""
-    head = {"format": FORMAT, "version": VERSION, "review_sha256": _digest(review_file.encode()), "rough": result.rough}
+class Stored(NamedTuple):
+    entries: list[Suggestion]  # with nothing accepted
+    rough: bool
+    review_sha256: str  # of the review file as it was written; only version 0.1.0 kept that here
+
+
+def render(result: Suggestions) -> str:
+    """One term a line."""
+    head = {"format": FORMAT, "version": VERSION, "rough": result.rough}
     terms = ",\n".join(json.dumps(_record(entry), ensure_ascii=False) for entry in result)
     return f'{json.dumps(head).removesuffix("}")}, "terms": [\n{terms}\n]}}\n'
 
 
-def is_as_written(review_file: Path) -> bool:
-    """Whether the review file is known to be unedited."""
-    try:
-        return _read(review_file.with_name(NAME)).get("review_sha256") == _digest(review_file.read_bytes())
-    except RamaError:
-        return False
-
-
-def load(path: Path) -> tuple[list[Suggestion], bool]:
-    """The suggestions with nothing accepted, and whether their confidences are rough."""
-    document = _read(path)
-    try:
-        return [_suggestion(record) for record in document["terms"]], bool(document["rough"])
-    except (KeyError, TypeError, ValueError) as error:
-        raise RamaError(f"{path}: damaged; run `rama-obo suggest` again") from error
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def _read(path: Path) -> dict[str, Any]:
-    if not path.exists():
+def load(path: Path) -> Stored:
+    if not path.is_file():
         raise RamaError(
             f"{path}: not found; keep the review file in the folder that `suggest` wrote, or name that with -o"
         )
+    document = read(path, FORMAT, VERSION)
+    try:
+        entries = [_suggestion(record) for record in document["terms"]]
+        return Stored(entries, bool(document["rough"]), document.get("review_sha256", ""))
+    except (KeyError, TypeError, ValueError) as error:
+        raise RamaError(f"{path}: {DAMAGED}") from error
+
+
+def read(path: Path, format_name: str, version: int) -> dict[str, Any]:
+    """A JSON file of ours."""
     try:
         document = json.loads(limits.read_bytes(path))
     except (ValueError, RecursionError) as error:
-        raise RamaError(f"{path}: damaged; run `rama-obo suggest` again") from error
-    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise RamaError(f"{path}: {DAMAGED}") from error
+    if not isinstance(document, dict) or document.get("format") != format_name:
         raise RamaError(f"{path}: not written by `rama-obo suggest`")
-    if document.get("version") != VERSION:
-        raise RamaError(f"{path}: has format version {document.get('version')}, and this rama-obo reads {VERSION}")
+    if document.get("version") != version:
+        raise RamaError(f"{path}: has format version {document.get('version')}, and this rama-obo reads {version}")
     return document
 
 
@@ -69,6 +68,8 @@ def _record(entry: Suggestion) -> dict[str, Any]:
         "synonyms": term.synonyms,
         "given_parents": term.parents,
         "status": entry.status,
+        "existing": entry.existing,
+        "holds": entry.holds,
         "accepted": entry.accepted,
         "moved": entry.moved,
         "notes": entry.notes,
@@ -99,7 +100,18 @@ def _suggestion(record: dict[str, Any]) -> Suggestion:
         Candidate(**each | {"children": tuple(Child(**c) for c in each["children"]), "reasons": tuple(each["reasons"])})
         for each in record["candidates"]
     )
-    return Suggestion(term, record["status"], candidates, matches=tuple(Match(**each) for each in record["matches"]))
+    matches = [Match(**each) for each in record["matches"]]
+    for noted in filter(None, map(_SAME_DEFINITION.fullmatch, record["notes"])):
+        term_id, label = noted.groups("")
+        matches.append(Match("definition", term_id, label, label))
+    return Suggestion(
+        term,
+        record["status"],
+        candidates,
+        matches=tuple(matches),
+        existing=bool(record.get("existing", _EXISTING in record["notes"])),
+        holds=tuple(map(_text, record.get("holds", ()))),
+    )
 
 
 def _text(value: object) -> str:

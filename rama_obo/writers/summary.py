@@ -1,11 +1,11 @@
 """What the commands print: a short table, and what to do next."""
 
-import shlex
 from collections import Counter
 from pathlib import Path
 
 from rama_obo.values.suggestions import Suggestion, Suggestions
-from rama_obo.writers.folder import REPORT, REVIEW
+from rama_obo.writers import review, shell, template
+from rama_obo.writers.folder import REPORT
 from rama_obo.writers.robot_command import robot_command
 
 MOST_LINES = 50
@@ -17,16 +17,19 @@ def after_suggest(result: Suggestions, ontology_name: str, folder: Path) -> str:
     statuses = ", ".join(f"{counts[status]} {status}" for status in ("confident", "review", "duplicate"))
     duplicates = [entry for entry in result if entry.status == "duplicate"]
     others = sorted(
-        (entry for entry in result if entry.notes and entry.status != "duplicate"), key=lambda e: not e.barred
+        (entry for entry in result if entry.notes and entry.status != "duplicate"),
+        key=lambda e: (not e.barred, not e.holds),
     )
     parts = [_notes(duplicates), _table(result), _notes(others)]
     parts.append(f"{_count(len(result), 'term')}: {statuses}. See {folder / REPORT}")
     waiting = [entry for entry in result if not entry.accepted and entry.status != "duplicate"]
     if waiting:
+        held = sum(bool(entry.holds or entry.barred) for entry in waiting)
+        offer = f"Take every best parent{' of the others' if held else ''} with --accept all, or\nset"
         parts.append(
-            f"Waiting for review: {_count(len(waiting), 'term')}. Take every best parent with --accept all, or\n"
-            f"set `accept` to yes in {folder / REVIEW} and run:\n"
-            f"  {shlex.join(['rama-obo', 'patch', ontology_name, str(folder / REVIEW)])}"
+            f"Waiting for review: {_count(len(waiting), 'term')}{f', {held} held' if held else ''}. "
+            f"{offer if held < len(waiting) else 'Set'} `accept` to yes in {folder / review.NAME} and run:\n"
+            + shell.command(["rama-obo", "patch", ontology_name, str(folder / review.NAME)])
         )
     return "\n\n".join(filter(None, [*parts, after_patch(result, folder)]))
 
@@ -34,15 +37,22 @@ def after_suggest(result: Suggestions, ontology_name: str, folder: Path) -> str:
 def after_patch(result: Suggestions, folder: Path) -> str:
     patch = result.patch
     if not patch:
-        return f"Nothing is accepted, so {folder / 'patch.tsv'} is empty."
+        return f"Nothing is accepted, so {folder / template.NAME} is empty."
     new = sum(addition.term is not None for addition in patch.additions)
     changes = [f"adds {_count(new, 'term')}"]
     if gaining := len(patch.additions) - new:
         changes.append(f"gives {_count(gaining, 'existing term')} a parent")
     if patch.moves:
         changes.append(f"moves {_count(len(patch.outgrown), 'existing term')}")
-    command = "".join(f"\n  {line}" for line in robot_command(patch, folder).split("\n") if line)
-    return f"{folder / 'patch.tsv'} {', '.join(changes)}." + (f" To apply it:{command}" if command else "")
+    said = f"{folder / template.NAME} {', '.join(changes)}."
+    if command := robot_command(patch, folder):
+        return f"{said} To apply it:\n{command}"
+    if patch.ontology.source.syntax == "json":
+        return (
+            f"{said} ROBOT cannot read OBO Graphs JSON. For a command that applies it,\n"
+            "run `rama-obo patch` with the OBO or OWL file from which the JSON is made."
+        )
+    return said
 
 
 def _table(result: Suggestions) -> str:
@@ -59,6 +69,8 @@ def _row(entry: Suggestion) -> tuple[str, ...]:
         parent, confidence = _shorten(best.parent_label or best.parent_id), f"{best.confidence:.2f}"
     if entry.accepted:
         in_patch = "yes" if entry.candidates and best.parent_id in entry.accepted else "with the given parent"
+    elif entry.holds and entry.status != "duplicate":
+        in_patch = "held"
     return _shorten(entry.label), parent, confidence, entry.status, in_patch
 
 
@@ -68,7 +80,7 @@ def _notes(noted: list[Suggestion]) -> str:
 
 
 def _more(count: int) -> list[str]:
-    return [f"... and {count - MOST_LINES} more in {REVIEW}"] if count > MOST_LINES else []
+    return [f"... and {count - MOST_LINES} more in {review.NAME}"] if count > MOST_LINES else []
 
 
 def _shorten(text: str) -> str:

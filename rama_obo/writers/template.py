@@ -2,26 +2,29 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import takewhile
 
 from rama_obo.values.new_term import Cell, NewTerm
 from rama_obo.values.patch import Addition, Parent, Patch
 from rama_obo.writers.annotations import cells_of, column_groups
-from rama_obo.writers.prefixes import robot_id
+from rama_obo.writers.prefixes import robot_id, template_prefixes
+from rama_obo.writers.review import FORMULA_STARTS
 
+NAME = "patch.tsv"
 Place = tuple[object, ...]  # names a column across rows
 
 
 def render(patch: Patch) -> str:
-    table = _Table()
+    table, name = _Table(), partial(robot_id, prefixes=template_prefixes(patch.ontology))
     terms = [addition.term for addition in patch.additions if addition.term] or [NewTerm("")]
     for term in terms:  # first, so that the curator's columns keep their order
         table.place(cells_of(term))
-    rows = [_row(table, addition, parent) for addition in patch.additions for parent in addition.parents]
+    rows = [_row(table, addition, parent, name) for addition in patch.additions for parent in addition.parents]
     for child, parent_id in patch.moves:
         parent = Parent(parent_id, patch.label(parent_id), None)
-        rows.append(_row(table, Addition(child, None, (parent,), "moved"), parent))
+        rows.append(_row(table, Addition(child, None, (parent,), "moved"), parent, name))
     columns = table.columns()
     lines = [
         [cell.header for cell in columns.values()],
@@ -31,13 +34,13 @@ def render(patch: Patch) -> str:
     return "".join("\t".join(map(_quote, line)) + "\n" for line in lines)
 
 
-def _row(table: "_Table", addition: Addition, parent: Parent) -> dict[Place, str]:
+def _row(table: "_Table", addition: Addition, parent: Parent, name: Callable[[str], str]) -> dict[Place, str]:
     """An existing term gets no cell but its parent: restating a label or definition could duplicate it."""
     return {
         **(table.place(cells_of(addition.term)) if addition.term else {}),
         **table.place_on_parent(parent.cells),
-        ("ID",): robot_id(addition.id),
-        ("Parent",): robot_id(parent.id),
+        ("ID",): name(addition.id),
+        ("Parent",): name(parent.id),
         ("Parent label",): parent.label,
         ("Confidence",): "" if parent.confidence is None else f"{parent.confidence:.3f}",
         ("Status",): addition.status,
@@ -85,7 +88,11 @@ def _places(groups: Sequence[Sequence[Cell]]) -> Iterator[Place]:
 
 
 def _quote(text: str) -> str:
-    """ROBOT's parser takes a backslash as an escape and a quote as a delimiter, in TSV too."""
+    """ROBOT's parser takes a backslash as an escape and a quote as a delimiter, in TSV too.
+
+    It drops a lone backslash, so one in front keeps a spreadsheet from seeing a formula, and changes nothing.
+    """
+    guard = "\\" if text.lstrip().startswith(FORMULA_STARTS) else ""
     if not re.search(r'["\\\t\r\n]', text):
-        return text
-    return '"' + text.replace("\\", "\\\\").replace('"', '""') + '"'
+        return guard + text
+    return '"' + guard + text.replace("\\", "\\\\").replace('"', '""') + '"'

@@ -66,7 +66,7 @@ def scripted(kitchen):
 @pytest.fixture(scope="session")
 def read_sheet():
     def read(path):
-        with path.open(encoding="utf-8", newline="") as file:
+        with path.open(encoding="utf-8-sig", newline="") as file:
             return list(csv.DictReader(file, delimiter="\t"))
 
     return read

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import rama_obo
 from rama_obo import NewTerm, Ontology, RamaError, Term
 from rama_obo.ontology import reachable
-from rama_obo.readers.idranges import IdRange
+from rama_obo.values.id_range import IdRange
 from rama_obo.values.new_term import Cell
 
 
@@ -48,11 +48,11 @@ def test_a_term_enters_only_with_its_new_parent(scripted):
     [
         ("SC % SPLIT=|", "'part of' some wok|'part of' some 'tea set'"),
         ("SC 'part of' some %", "tea set"),
-        ("EC %", "(N:2)"),
+        ("EC %", "(KITCHEN:0000200)"),
     ],
 )
 def test_a_term_enters_only_with_the_new_terms_that_its_axioms_name(scripted, template, value):
-    terms = [NewTerm("lid", cells=(Cell("Axiom", template, value),)), NewTerm("tea set", id="N:2")]
+    terms = [NewTerm("lid", cells=(Cell("Axiom", template, value),)), NewTerm("tea set", id="KITCHEN:0000200")]
     suggester = scripted({"lid": {"food": 0.9}, "tea set": {"food": 0.5}})
     result = suggester.suggest(terms)
     assert not result.patch and 'waits for "tea set"' in result[0].notes[0]
@@ -97,11 +97,6 @@ def test_a_near_match_goes_to_review(scripted, label):
     assert entry.matches[0].id in entry.notes[0]
 
 
-def test_a_copied_definition_is_pointed_out(scripted, kitchen, ids):
-    (entry,) = scripted({"chai": {"tea": 0.9}}).suggest([("chai", kitchen[ids["black tea"]].definition)])
-    assert f"same definition as {ids['black tea']}" in entry.notes[0]
-
-
 @pytest.mark.parametrize("order", ["abc", "cba", "bac"])
 def test_a_cycle_breaks_where_least_is_lost(scripted, order):
     # The second choice of `a` lies below it, so what it would really lose is 0.8.
@@ -125,10 +120,10 @@ def test_given_parents_in_a_cycle_are_reported(scripted):
 
 
 def test_a_given_parent_is_kept_and_a_better_one_shown(scripted, ids):
-    scores = {"feta": {"fresh cheese": 0.9, "cheese": 0.2}, "chai": {"tea": 0.9, "coffee": 0.3}}
-    terms = [NewTerm("feta", parents=("cheese",)), NewTerm("chai", parents=(ids["knife"],))]
+    scores = {"feta": {"fresh cheese": 0.9, "cheese": 0.2}, "chai": {"tea": 0.9, "food": 0.3}}
+    terms = [NewTerm("feta", parents=("cheese",)), NewTerm("chai", parents=(ids["coffee"],))]
     feta, chai = scripted(scores).suggest(terms, top=2)
-    assert (feta.accepted, chai.accepted) == ((ids["cheese"],), (ids["knife"],))
+    assert (feta.accepted, chai.accepted) == ((ids["cheese"],), (ids["coffee"],))
     assert "(fresh cheese) is more specific than the given parent" in feta.notes[0]
     assert "(tea) ranks first, and not the given parent" in chai.notes[0]
     assert [(c.rank, c.given) for c in chai.candidates] == [(1, False), (2, False), (None, True)]

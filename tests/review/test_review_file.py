@@ -47,7 +47,8 @@ def test_an_unedited_file_gives_the_same_patches(kitchen, sheet):
     before = contents(sheet.parent)
     rama_obo.load_review(kitchen, sheet).write_patches(sheet.parent)
     after = contents(sheet.parent)
-    del before["suggestions.md"], after["suggestions.md"]  # its notes are about the review, once there is one
+    for name in ("suggestions.md", "rama-obo-record.json"):  # the notes are about the review, once there is one
+        del before[name], after[name]
     assert after == before
 
 
@@ -217,7 +218,7 @@ def test_a_round_trip_through_libreoffice(kitchen, sheet, tmp_path):
         with pytest.warns(RamaWarning, match="the label stays '3/4'"):  # it became a date
             rama_obo.load_review(kitchen, saved, folder=sheet.parent).write_patches(tmp_path / "rebuilt")
         assert (tmp_path / "rebuilt" / "patch.tsv").read_text() == patch
-    assert [row[1] for row in csv.reader(patch.splitlines(), delimiter="\t")][3:] == FORMULAS
+    assert [row[1] for row in csv.reader(patch.splitlines(), delimiter="\t", escapechar="\\")][3:] == FORMULAS
 
 
 def test_a_review_file_saved_as_unicode_text(kitchen, sheet):

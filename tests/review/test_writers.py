@@ -35,7 +35,7 @@ def patched(scripted, kitchen, ids, tmp_path_factory):
     (folder / "in.obo").write_text(text.replace("name: ricotta\n", ANNOTATED.format(ids["fresh cheese"])))
     (folder / "terms.csv").write_text(TEMPLATE, encoding="utf-8")
     suggester = scripted({"=1+1 cheese": {"fresh cheese": 0.9}}, {"=1+1 cheese": {"ricotta": 0.9}}, folder / "in.obo")
-    result = suggester.suggest(folder / "terms.csv", move_children=True)
+    result = suggester.suggest(folder / "terms.csv", move_children=True, ignore_holds=True)
     result.write(folder)
     return folder, result
 
@@ -104,7 +104,7 @@ def test_any_text_survives_the_template(scripted, robot, tmp_path):
     terms = [
         NewTerm(f"t{n}", f"{text}.".strip(), f"NEW:{n}", ("food",), (f"s{text}s",)) for n, text in enumerate(texts)
     ]
-    scripted().suggest(terms).write_patches(tmp_path)
+    scripted().suggest(terms, ignore_holds=True).write_patches(tmp_path)
     robot("template", "--template", "patch.tsv", "--output", "out.ofn", cwd=tmp_path)
     for name in ("out.ofn", "patch.owl", "patch.obo"):
         after = rama_obo.load_ontology(tmp_path / name)
@@ -115,7 +115,7 @@ def test_any_text_survives_the_template(scripted, robot, tmp_path):
 
 def test_robot_knows_every_prefix_that_is_left_short(scripted, robot, tmp_path):
     terms = [NewTerm(prefix, id=f"{prefix}:1", parents=("food",)) for prefix in prefixes.ROBOT_PREFIXES]
-    scripted().suggest(terms).write_patches(tmp_path)
+    scripted().suggest(terms, ignore_holds=True).write_patches(tmp_path)
     assert "\nDOID:1\t" in (tmp_path / "patch.tsv").read_text()
     robot("template", "--template", "patch.tsv", "--output", "out.ofn", cwd=tmp_path)
     iris = {to_iri(term_id) for term_id in rama_obo.load_ontology(tmp_path / "out.ofn")}
@@ -208,7 +208,7 @@ def test_kgcl(scripted, patched, ids, tmp_path):
 
     term = NewTerm('12" β-pie', "A pie\\tart.", "ENVO:9", synonyms=("tart",))
     suggester = scripted({term.label: {"pastry": 0.9}}, {term.label: {"strudel": 0.9}})
-    suggester.suggest([term], move_children=True).write(tmp_path)
+    suggester.suggest([term], move_children=True, ignore_holds=True).write(tmp_path)
     expected = [
         ("NodeCreation", "ENVO:9", term.label),
         ("NewTextDefinition", "ENVO:9", term.definition),

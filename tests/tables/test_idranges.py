@@ -53,6 +53,12 @@ def test_a_file_is_unicode_or_refused(path):
         load_id_range(other, 1)
 
 
+def test_a_range_knows_those_of_other_owners_that_overlap_it(path):
+    other = path.with_name("overlapping.owl")
+    other.write_text(RANGES.replace("<= 00003", "<= 00011").replace(">= 20", ">= 12"))
+    assert [[each.number for each in load_id_range(other, n).overlaps] for n in (1, 2, 3)] == [["2"], ["1"], []]
+
+
 def test_strict_bounds(path):
     assert list(load_id_range(path, "2").ids()) == ["EX:00011", "EX:00012"]
 

@@ -102,7 +102,8 @@ function reviewRows(entry) {
 function save() {
   const table = entries.flatMap(reviewRows).map((row) => data.columns.map((column) => quoted(row[column] ?? "")));
   const lines = [data.columns, ...table].map((cells) => `${cells.join("\t")}\n`);
-  const href = URL.createObjectURL(new Blob(lines, { type: "text/tab-separated-values" }));
+  const mark = lines.some((line) => /[^\0-\x7f]/.test(line)) ? "\ufeff" : ""; // for Excel, as in review.py
+  const href = URL.createObjectURL(new Blob([mark, ...lines], { type: "text/tab-separated-values" }));
   el("a", { href, download: "suggestions.tsv" }).click();
   unsaved = false;
   const folder = decodeURIComponent(location.pathname.split("/").at(-2)) || "FOLDER";
