@@ -2,13 +2,13 @@
 
 import json
 import os
-import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from rama_obo.checker.findings import Finding
 from rama_obo.plumbing.atomic import write_files
+from rama_obo.writers import gfm
 
 SUMMARY_BYTES = 1_000_000  # GitHub drops a summary of over 1 MiB
 _NOT_IN_PROPERTY = "%\r\n:,"
@@ -59,12 +59,12 @@ def as_annotations(findings: Sequence[Finding]) -> str:
 def as_summary(findings: Sequence[Finding], failure: str = "") -> str:
     """Markdown with all the findings that fit, as GitHub annotates only ten of each severity."""
     lines = ["## rama-obo check", ""]
-    lines += [f"The check could not finish: {_markdown(failure)}", ""] if failure else []
+    lines += [f"The check could not finish: {gfm.plain(failure)}", ""] if failure else []
     lines += [_tally(findings)] if findings or not failure else []
     lines += ["", "| Severity | Kind | Where | Finding |", "|---|---|---|---|"] if findings else []
     size = 0
     for number, f in enumerate(findings):
-        row = f"| {f.severity} | {f.kind} | {_markdown(_place(f))} | {_markdown(_sentence(f))} |"
+        row = f"| {f.severity} | {f.kind} | {gfm.plain(_place(f))} | {gfm.plain(_sentence(f))} |"
         size += len(row.encode()) + 1
         if size > SUMMARY_BYTES:
             lines += ["", f"{len(findings) - number:,} more are in the log."]
@@ -97,10 +97,6 @@ def _in_workspace(file: str) -> str:
 
 def _encode(text: str, marks: str) -> str:
     return text.translate({ord(mark): f"%{ord(mark):02X}" for mark in marks})
-
-
-def _markdown(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>|&~$@#])", r"\\\1", " ".join(text.split()))
 
 
 def _utf8(text: str) -> bytes:

@@ -77,7 +77,7 @@ def test_github_annotations_and_summary(changed, repository, monkeypatch, tmp_pa
     done = run("x,1.obo", "--base", "HEAD", "--format", "github")
     assert done.stdout.startswith("::error file=src/x%2C1.obo,line=22,title=obsolete-parent::X:4 (100%25 β tarn | <b>)")
     summary = (tmp_path / "summary").read_text("utf-8")
-    assert summary.startswith("Earlier\n") and r"(100% β tarn \| \<b\>)" in summary
+    assert summary.startswith("Earlier\n") and r"(100% β tarn \| &lt;b&gt;)" in summary
     assert run("x,1.obo", "--base", "nowhere", "--format", "github").exit_code == 2
     assert "could not finish: nowhere" in (tmp_path / "summary").read_text("utf-8")
 
