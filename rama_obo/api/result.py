@@ -6,7 +6,7 @@ from typing import Any
 
 from rama_obo.values.suggestions import Suggestions
 from rama_obo.writers import folder as output
-from rama_obo.writers import in_memory, review
+from rama_obo.writers import in_memory, reply, review, stored
 
 
 class Result(Suggestions):
@@ -15,6 +15,14 @@ class Result(Suggestions):
     def records(self) -> list[dict[str, Any]]:
         """The rows of the review file, for `pandas.DataFrame`."""
         return [row._asdict() for entry in self for row in review.rows(self, entry)]
+
+    def json(self) -> str:
+        """The results for programs, as in suggestions.json."""
+        return stored.render(self)
+
+    def markdown(self) -> str:
+        """A short answer to whoever requested the terms, safe to post on their issue."""
+        return reply.render(self)
 
     def write(self, folder: str | os.PathLike[str], *, overwrite: bool = False) -> list[Path]:
         """Write the review file, the report and the patches.

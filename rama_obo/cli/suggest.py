@@ -14,6 +14,14 @@ PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wro
 @click.argument("ontology")
 @click.argument("terms")
 @click.option("-o", "--output", "folder", type=PATH, metavar="DIR", default="rama-obo-out", show_default=True)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json", "markdown"]),
+    default="text",
+    show_default=True,
+    help="What to print: a summary, the results, or a reply to the requester.",
+)
 @click.option("--top", type=click.IntRange(min=1), metavar="K", default=5, show_default=True, help="Parents a term.")
 @click.option("--independent", is_flag=True, help="Place each term against the ontology alone.")
 @click.option(
@@ -41,6 +49,7 @@ def command(
     ontology: str,
     terms: str,
     folder: Path,
+    form: str,
     id_ranges: Path | None,
     range_name: str | None,
     overwrite: bool,
@@ -67,4 +76,7 @@ def command(
     output.check(files_of(loaded), overwrite=overwrite)  # its imports are known only now
     result = suggest(loaded, new_terms, id_range=id_range, folder=folder, **options)
     result.write(folder, overwrite=overwrite)
-    click.echo(summary.after_suggest(result, ontology, folder))
+    if form == "text":
+        click.echo(summary.after_suggest(result, ontology, folder))
+    else:
+        click.echo(result.json() if form == "json" else result.markdown(), nl=False)

@@ -1,17 +1,22 @@
 """The reply to a requester, as GitHub's own Markdown parser renders it."""
 
+import json
 import re
 from html.parser import HTMLParser
+from pathlib import Path
 
 import cmarkgfm
 import pytest
+from click.testing import CliRunner
 from cmarkgfm.cmark import Options
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rama_obo import Candidate, Match, NewTerm, Ontology, Result, Suggestion, Term, load_terms
-from rama_obo.writers import gfm, reply
+from rama_obo import Candidate, Match, NewTerm, Ontology, Result, Suggestion, Term, load_terms, suggest
+from rama_obo.cli import main
+from rama_obo.writers import gfm
 
+EXAMPLE = [str(Path(__file__).parents[2] / "examples" / name) for name in ("kitchen.obo", "new_terms.tsv")]
 ONTOLOGY = Ontology([Term("X:0000001", "bread", "A baked food."), Term("X:0000002", "cake"), Term("X:0000003", "pie")])
 BREAD = Candidate("X:0000001", "bread", 0.999, 1, reasons=("the definition calls it one", "it is like soda bread"))
 OTHERS = (Candidate("X:0000002", "cake", 0.2, 2), Candidate("X:0000003", "pie", 0.01, 3))
@@ -49,7 +54,7 @@ class Rendered(HTMLParser):
 
 
 def answer(*entries):
-    return reply.render(Result(ONTOLOGY, entries))
+    return Result(ONTOLOGY, entries).markdown()
 
 
 def entry(status="confident", candidates=(BREAD, *OTHERS), term=None, **fields):
@@ -119,3 +124,13 @@ def test_a_strangers_text_shows_as_typed(text):
 def test_a_long_request_fits_a_comment(label):
     text = answer(*[filled_with(label)] * 500)
     assert len(text) < 65_536 and f"the first {text.count('### ')} of 500 terms" in text
+
+
+def test_the_command_prints_only_what_python_gives(tmp_path):
+    def printed(form):
+        return CliRunner().invoke(main, ["suggest", *EXAMPLE, "-o", str(tmp_path), "--format", form]).stdout
+
+    result = suggest(*EXAMPLE)
+    assert printed("json") == result.json() == (tmp_path / "suggestions.json").read_text("utf-8")
+    assert [term["label"] for term in json.loads(result.json())["terms"]] == [each.label for each in result]
+    assert printed("markdown") == result.markdown() and "### gorgonzola" in result.markdown()
