@@ -47,6 +47,7 @@ class _Review:
             row.key: replace(entry, term=row.term, existing=row.existing, barred=row.barred)
             for row, entry in zip(rows, entries, strict=True)
         }
+        self._unusual_ids = [entry.id for entry in entries if not entry.id.isascii()]
         self.merged = merged_since(finder, dict(zip(self.entries, entries, strict=True)))
         self.twins = {row.key: row.same_as for row in rows if row.same_as} | self.merged
 
@@ -96,7 +97,7 @@ class _Review:
 
     def _row_with(self, text: str) -> Row | None:
         by_id, to_id = self.names.by_id, self.ontology.to_id
-        return by_id.get(to_id(text)) or by_id.get(to_id(ungarbled(text, self._unusual_names)))
+        return by_id.get(to_id(text)) or by_id.get(to_id(ungarbled(text, self._unusual_ids)))
 
     def _namesake(self, line: Line) -> Row:
         namesakes = [] if line.id else self.names.by_label.get(same_name(line.label), [])
@@ -149,8 +150,11 @@ class _Review:
     def _parents(self, key: str, line: Line) -> list[str]:
         entry = self.entries[key]
         for candidate in entry.candidates:
-            if str(candidate.rank or "") == line.rank and is_garbled(line.parent_label, candidate.parent_label):
-                line = line._replace(parent_label=candidate.parent_label)
+            if str(candidate.rank or "") == line.rank:
+                line = line._replace(
+                    parent_id=ungarbled(line.parent_id, [candidate.parent_id]),
+                    parent_label=ungarbled(line.parent_label, [candidate.parent_label]),
+                )
         texts = split(line.parent_id) or ([line.parent_label] if line.parent_label else [])
         if not texts:
             raise line.error("accepted, but parent_id is empty")

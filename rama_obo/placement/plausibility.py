@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from rama_obo.ontology import ROOT, Ontology, reachable
+from rama_obo.ontology import ROOT, Ontology
 from rama_obo.placement.hierarchy import Hierarchy
 from rama_obo.values.ranking import Ranking
 
@@ -19,10 +19,10 @@ def is_far(parent: str, ranking: Ranking, graph: Hierarchy) -> bool:
     count = max(FEWEST, len(graph.ontology.live) // TERMS_FOR_EACH)
     ranked = enumerate(ranking.parents[:PLAUSIBLE])
     best = {each.id for place, each in ranked if place < count or each.confidence >= REAL_CHANCE}
-    if not best or parent == ROOT or parent in best:
+    if not best or any(graph.is_within(each, parent) for each in best):
         return False
     best_and_parents = best.union(*map(graph.parents, best)) - {ROOT}
-    return best_and_parents.isdisjoint(graph.parents(parent)) and parent not in reachable(best, graph.parents)
+    return best_and_parents.isdisjoint(graph.parents(parent))
 
 
 def as_ranked(ontology: Ontology, rankings: Mapping[str, Ranking]) -> Hierarchy:
