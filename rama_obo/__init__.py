@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from rama_obo.ontology import Term as Term
     from rama_obo.readers import load_ontology as load_ontology
     from rama_obo.readers.idranges import load_id_range as load_id_range
-    from rama_obo.readers.tables import load_terms as load_terms
+    from rama_obo.readers.terms import load_terms as load_terms
     from rama_obo.values.match import Match as Match
     from rama_obo.values.new_term import NewTerm as NewTerm
     from rama_obo.values.suggestions import Candidate as Candidate
@@ -39,7 +39,7 @@ _MODULES = {
     "ontology": ["Ontology", "Term"],
     "readers": ["load_ontology"],
     "readers.idranges": ["load_id_range"],
-    "readers.tables": ["load_terms"],
+    "readers.terms": ["load_terms"],
     "values.match": ["Match"],
     "values.new_term": ["NewTerm"],
     "values.suggestions": ["Candidate", "Child", "Suggestion"],

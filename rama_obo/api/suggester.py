@@ -14,7 +14,7 @@ from rama_obo.placement.duplicates import DuplicateFinder
 from rama_obo.placement.minting import Minter
 from rama_obo.placement.plausibility import PLAUSIBLE
 from rama_obo.readers import load_ontology
-from rama_obo.readers.tables import load_terms
+from rama_obo.readers.terms import load_terms
 from rama_obo.values.id_range import IdRange
 from rama_obo.values.suggestions import lasting_ids
 from rama_obo.writers.folder import ids_in_sight
@@ -64,6 +64,7 @@ class Suggester:
         self,
         terms: object,
         *,
+        title: str | None = None,
         top: int = 5,
         independent: bool = False,
         positions: int = 0,
@@ -75,6 +76,7 @@ class Suggester:
     ) -> Result:
         """Place `terms`, which is anything that `load_terms` reads.
 
+        title: of the issue, where `terms` is a request.
         top: how many parents to list for each term.
         independent: place each against the ontology alone. By default the terms may be each other's parents.
         positions: also list this many (parent, child) positions.
@@ -88,7 +90,8 @@ class Suggester:
             raise RamaError(f"top must be 1 or more and positions 0 or more, not {top} and {positions}")
         if accept not in get_args(Accept):
             raise RamaError(f"accept must be one of {', '.join(get_args(Accept))}, not {accept!r}")
-        batch = Batch(self._finder, load_terms(terms), self._minter(id_range, folder) if id_range else None)
+        new_terms = load_terms(terms, title=title)
+        batch = Batch(self._finder, new_terms, self._minter(id_range, folder) if id_range else None)
         judged = max(top, PLAUSIBLE) if any(given.parents for given in batch.given) else top
         rank = partial(self.ranker.rank, independent=independent, top=judged + SPARE_PARENTS, positions=positions)
         rules = Rules(top, accept, move_children, self._several_parents, ignore_holds)

@@ -1,5 +1,6 @@
 """`rama-obo suggest`"""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wro
 @click.command("suggest", short_help="Rank the parents of new terms, and write patches.")
 @click.argument("ontology")
 @click.argument("terms")
+@click.option("--title", metavar="TEXT", help="The title of a request's issue, which may be all that names the term.")
 @click.option("-o", "--output", "folder", type=PATH, metavar="DIR", default="rama-obo-out", show_default=True)
 @click.option(
     "--format",
@@ -48,6 +50,7 @@ PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wro
 def command(
     ontology: str,
     terms: str,
+    title: str | None,
     folder: Path,
     form: str,
     id_ranges: Path | None,
@@ -57,11 +60,12 @@ def command(
 ) -> None:
     """Rank the parents of new terms, and write a review file and patches.
 
-    TERMS is a TSV, CSV or XLSX table with a `label` column, a ROBOT template, a list of labels, or - for standard
-    input.
+    TERMS is a TSV, CSV or XLSX table with a `label` column, a ROBOT template, a list of labels, or the text of a
+    term request. - reads standard input.
 
     \b
       rama-obo suggest envo.obo new_terms.tsv
+      rama-obo suggest envo.obo issue.md --title "NTR: tarn"
     """
     if (id_ranges is None) != (range_name is None):
         raise click.UsageError("--id-ranges FILE and --id-range NAME go together")
@@ -70,9 +74,9 @@ def command(
     from rama_obo.writers.folder import Folder, files_of
 
     output = Folder(folder)
-    output.check([Path(ontology), Path(terms), id_ranges], overwrite=overwrite)
+    output.check([Path(ontology), Path(terms) if os.path.lexists(terms) else None, id_ranges], overwrite=overwrite)
     id_range = load_id_range(id_ranges, range_name) if id_ranges and range_name else None
-    new_terms, loaded = load_terms(terms), load_ontology(ontology)
+    new_terms, loaded = load_terms(terms, title=title), load_ontology(ontology)
     output.check(files_of(loaded), overwrite=overwrite)  # its imports are known only now
     result = suggest(loaded, new_terms, id_range=id_range, folder=folder, **options)
     result.write(folder, overwrite=overwrite)

@@ -15,7 +15,8 @@ from hypothesis import strategies as st
 
 from rama_obo.errors import RamaError, RamaWarning
 from rama_obo.plumbing import limits
-from rama_obo.readers.tables import Row, load_terms, read_rows
+from rama_obo.readers.tables import Row, read_rows
+from rama_obo.readers.terms import load_terms
 
 pytestmark = pytest.mark.filterwarnings("error::rama_obo.errors.RamaWarning")
 
@@ -135,7 +136,7 @@ def test_a_table_pasted_from_a_thread():
 
 
 def test_standard_input():
-    code = "from rama_obo.readers.tables import load_terms; print(ascii([t.label for t in load_terms('-')]))"
+    code = "from rama_obo import load_terms; print(ascii([t.label for t in load_terms('-')]))"
     done = subprocess.run([sys.executable, "-c", code], input=saved(TABLE).encode(), capture_output=True, check=True)
     assert done.stdout.decode().strip() == ascii(["pond, lined", "β lake"])
 

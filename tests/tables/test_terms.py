@@ -7,7 +7,7 @@ import warnings
 import pytest
 
 from rama_obo.errors import RamaError, RamaWarning
-from rama_obo.readers.tables import load_terms
+from rama_obo.readers.terms import load_terms
 from rama_obo.values.new_term import Cell, NewTerm
 
 pytestmark = pytest.mark.filterwarnings("error::rama_obo.errors.RamaWarning")
@@ -149,6 +149,7 @@ def test_a_backslash_escapes_in_a_template_and_nowhere_else():
     assert load(("label", "definition"), ("tarn", r"A \"b\" c\\d"))[0].definition == r"A \"b\" c\\d"
     (term,) = load_terms(io.StringIO('label,definition\nLABEL,A IAO:0000115\ntarn,A \\"b\\"\\, c\\\\d\\e'))
     assert term.definition == r'A "b", c\d\e'
+    assert load(("label",), ("LABEL",), (r"\=1+1",))[0].label == "=1+1"
 
 
 def test_an_ap_cell_that_robot_refuses_is_refused():

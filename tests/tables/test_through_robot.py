@@ -2,7 +2,7 @@
 
 from rama_obo.api.result import Result
 from rama_obo.ontology import Ontology
-from rama_obo.readers.tables import load_terms
+from rama_obo.readers.terms import load_terms
 from rama_obo.values.suggestions import Suggestion
 from rama_obo.writers import template
 

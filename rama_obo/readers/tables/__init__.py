@@ -2,6 +2,5 @@
 
 from rama_obo.readers.tables.row import Row
 from rama_obo.readers.tables.sheets import read_rows
-from rama_obo.readers.tables.terms import load_terms
 
-__all__ = ["Row", "load_terms", "read_rows"]
+__all__ = ["Row", "read_rows"]

@@ -21,7 +21,7 @@ KINDS = {"": "A", "@": "AL", "^": "AT"}
 def spread_pairs(columns: Sequence[Column], rows: Sequence[Row], name: str) -> tuple[list[Column], list[Row]]:
     """The new columns stand where the `AP` column stood, each with the `>A` columns that annotated it."""
     spread: list[Column] = []
-    width = max(column.place for column in columns) + 1
+    width = max((column.place for column in columns), default=0) + 1
     added: list[tuple[int, list[str]]] = []  # for each new column, the place that it came from and its cells
     for index, column in enumerate(columns):
         values = [_pairs(row, column, name) for row in rows] if column.role == "pairs" else []

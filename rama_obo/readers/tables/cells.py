@@ -19,9 +19,9 @@ UNDECIDED = re.compile(r"tb[dac]|todo|na|none|null|nan|new|unknown|\w+:(x{3,}|[?
 INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u00ad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 
 LONGEST = 1_000  # characters; a longer text names no term, and is not taken apart
-URL = r"https?://(?:[^\s,<>()\[\]]|\([^\s()]*\))*[^\s,<>()\[\].;?'\"]"
+URL = r"https?://(?:[^\s,<>()\[\]]|\([^\s()]*\))+(?<![.;?'\"])"
 PLAIN_ID = r"(?<![\w/])[A-Za-z][A-Za-z_]+[:_][A-Z]?\d{3,}\b"  # unlike O157:H7 or C18:1, it stands out with no brackets
-MENTION = re.compile(rf"{URL}|{PLAIN_ID}|^{IDENTIFIER}(?= +[!(\['])|(?<=[(\[]){IDENTIFIER}(?=[)\]]$)")
+MENTION = re.compile(rf"{URL}|{PLAIN_ID}|^{IDENTIFIER}(?= *!| +[(\['])|(?<=[(\[]){IDENTIFIER}(?=[)\]]$)")
 BROWSED = re.compile(  # the term on a page of OLS, Ontobee, BioPortal, AmiGO and the like
     r".+[=/](https?://[^&]+).*|.+(?:[=/]([A-Za-z]\w*:[A-Z]?\d+)|(?:=|/terms?/)([A-Za-z]\w*_[A-Z]?\d+))/?(?:[&#?].*)?"
 )

@@ -83,7 +83,16 @@ def template_column(place: int, header: str, template: str, body: Sequence[Row] 
     return Column(place, header, f"{string} SPLIT={mark}" if mark else string, _role(string), separator)
 
 
-def plain_columns(header: Row, body: Sequence[Row], name: str) -> list[Column]:
+def headed_columns(header: Row, body: Sequence[Row], name: str) -> list[Column]:
+    """The columns that a person headed, with a warning of those that are not understood."""
+    columns, filled = plain_columns(header, body), filled_places(body)
+    unknown = [column.header for column in columns if not column.template and column.place in filled]
+    if unknown and any(column.role == "label" for column in columns):
+        warn(f"{name}: these columns are kept as notes, which ROBOT ignores: {', '.join(map(repr, unknown))}")
+    return columns
+
+
+def plain_columns(header: Row, body: Sequence[Row]) -> list[Column]:
     meanings = [meaning_of(cell) for cell in header.cells]
     if "definition" not in meanings and "description" in meanings:
         meanings[meanings.index("description")] = "definition"
@@ -91,10 +100,6 @@ def plain_columns(header: Row, body: Sequence[Row], name: str) -> list[Column]:
         _keep_best(meanings, meaning, header)
     _find_own_id(meanings, header, body)
     columns = [_plain_column(place, _heading(header, place), meaning) for place, meaning in enumerate(meanings)]
-    filled = filled_places(body)
-    unknown = [column.header for column in columns if not column.template and column.place in filled]
-    if unknown and "label" in meanings:
-        warn(f"{name}: these columns are kept as notes, which ROBOT ignores: {', '.join(map(repr, unknown))}")
     return _sources_after_definition(columns, body)
 
 

@@ -12,7 +12,7 @@ from rama_obo.readers.tables.row import Row
 
 QUOTED = r'"([^"]*(?:""[^"]*)*)"'
 QUOTED_WITH_ESCAPES = r'"([^"\\]*(?:(?:""|\\[\s\S])[^"\\]*)*)"'
-ESCAPE = re.compile(r'\\(["\\,])|"(")')
+ESCAPE = re.compile(r'\\(["\\,])|"(")|^\\(?=[=+@-])')  # the last keeps a spreadsheet from seeing a formula
 MARKDOWN_RULE = re.compile(r"^[ |:]*-[-: ]*\|[-:| ]*$", re.MULTILINE)
 
 
@@ -59,11 +59,12 @@ def _quoted_row(cell: re.Pattern[str], text: str, position: int, escapes: bool) 
     return cells, match.end()
 
 
-def markdown_rows(text: str, name: str) -> Iterator[Row]:
+def markdown_rows(text: str, name: str | None = None) -> Iterator[Row]:
     """The rows of a table copied from a GitHub thread."""
     for number, line in enumerate(text.split("\n"), 1):
         if "|" not in line and line.strip():
-            warn(f"{name}:{number}: skipped text outside the table: {line[:60]!r}")
+            if name:
+                warn(f"{name}:{number}: skipped text outside the table: {line[:60]!r}")
         elif not MARKDOWN_RULE.match(line):
             cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|"))
             yield Row(number, tuple(cell.strip().replace("\\|", "|") for cell in cells))

@@ -69,6 +69,12 @@ def is_template_row(row: Row) -> bool:
     return names_terms and len(others) * 3 < len(strings) and not any(map(meaning_of, others))
 
 
+def is_turned(rows: Sequence[Row]) -> bool:
+    """Whether the headings run down the first column, as in a form."""
+    down = {meaning_of(row.cell(0)) for row in rows[:HEADER_WITHIN] if len(row.filled) > 1} - {""}
+    return len(down) > 1 and find_header(rows).known < 2 and len(down) * 3 > len(rows[:HEADER_WITHIN])
+
+
 def find_header(rows: Sequence[Row]) -> Header:
     """The first row with the most recognised headings, or the row above a template's strings."""
     best, best_score = Header(0, 0), (0, True)

@@ -12,7 +12,7 @@ UNSAVED = "is a formula with no saved result"
 class Row(NamedTuple):
     number: int  # the line on which it starts, or its row in a workbook; from 1
     cells: tuple[str, ...]  # unquoted, otherwise exactly as written
-    hidden: bool = False
+    holds: tuple[str, ...] = ()  # why it should wait for review, whatever its cells say
     flaws: tuple[tuple[int, str], ...] = ()  # what a cell's text does not show, by its place: (0, STRUCK)
 
     def cell(self, index: int) -> str:

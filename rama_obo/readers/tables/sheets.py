@@ -20,7 +20,7 @@ File = str | os.PathLike[str] | IO[Any]
 DECLARED_DELIMITER = re.compile(r'"?sep=([^\w"\n ])"?[,;\t]*(?=\n)', re.IGNORECASE)
 CODE_FENCE = re.compile(r"(\n*)```\w* *(\n.*\n)```\s*", re.DOTALL)  # around a table copied from a thread or a chat
 OTHER_FORMAT = re.compile(
-    r"""\s*(format-version:|\[Term\]|(Prefix|Ontology)(\(|: .*<)|@prefix\s|<(\?xml|!doctype|html|rdf:)"""
+    r"""\s*(format-version:|(Prefix|Ontology)(\(|: .*<)|@prefix\s|<(\?xml|!doctype|html|rdf:)"""
     r"""|(\[\s*)?[{\[]\s*"|%PDF|\{\\rtf|version https://git-lfs)""",
     re.IGNORECASE,
 )
@@ -32,17 +32,35 @@ def read_rows(file: File) -> list[Row]:
 
     A file with no header gives all its rows.
     """
-    name = name_of(file)
-    data = _read_bytes(file)
-    is_workbook = data.startswith(b"PK\3\4")
-    rows = _best_sheet(read_workbook(data, name), name) if is_workbook else _text_rows(decode(data, name), name)
+    return content_rows(content_of(file), name_of(file))
+
+
+def content_of(file: File) -> bytes | str:
+    """A workbook's bytes, or the text of anything else that may hold terms."""
+    data, name = _read_bytes(file), name_of(file)
+    if data.startswith(b"PK\3\4"):
+        return data
+    text = decode(data, name)
+    if text[:8].count("\0") > 2:
+        raise RamaError(f"{name}: {NOT_UNICODE}")
+    if fenced := CODE_FENCE.fullmatch(text):
+        text = fenced[1] + fenced[2]
+    if OTHER_FORMAT.match(text):
+        start = text.strip()[:30]
+        raise RamaError(f"{name}: expected a table (TSV, CSV or XLSX), a list or a request, but it begins {start!r}")
+    limits.enforce(text.count("\n"), limits.MAX_LINES, "lines", name)
+    return text
+
+
+def content_rows(content: bytes | str, name: str) -> list[Row]:
+    rows = _text_rows(content, name) if isinstance(content, str) else _best_sheet(read_workbook(content, name), name)
     if not rows:
         raise RamaError(f"{name}: the table is empty")
     start = find_header(rows).start
     header = rows[start]
     if start:
         warn(f"{name}:{header.number}: skipped {start} row(s) above this header, from {rows[0].filled[0][:60]!r}")
-    if is_workbook:  # which stores no empty cells at a row's end
+    if isinstance(content, bytes):  # which stores no empty cells at a row's end
         header = Row(header.number, header.cells + ("",) * (max(len(row.cells) for row in rows) - len(header.cells)))
     return [header, *rows[start + 1 :]]
 
@@ -61,7 +79,7 @@ def _read_bytes(file: File) -> bytes:
     else:
         content = file.read(limits.MAX_TABLE_BYTES + 1)
     limits.enforce(len(content), limits.MAX_TABLE_BYTES, "bytes", name_of(file))
-    return content.encode() if isinstance(content, str) else content
+    return content.encode(errors="ignore") if isinstance(content, str) else content
 
 
 def _best_sheet(sheets: dict[str, list[Row]], name: str) -> list[Row]:
@@ -74,31 +92,33 @@ def _best_sheet(sheets: dict[str, list[Row]], name: str) -> list[Row]:
     return filled[best]
 
 
+def opening_rows(text: str) -> list[Row]:
+    """The first rows that hold anything, if the text were a table."""
+    return _first_rows(*_delimited(text[:SAMPLE_LENGTH]))
+
+
 def _text_rows(text: str, name: str) -> list[Row]:
-    if text[:8].count("\0") > 2:
-        raise RamaError(f"{name}: {NOT_UNICODE}")
-    if fenced := CODE_FENCE.fullmatch(text):
-        text = fenced[1] + fenced[2]
-    if OTHER_FORMAT.match(text):
-        start = text.strip()[:30]
-        raise RamaError(f"{name}: expected a table (TSV, CSV or XLSX) or a list of labels, but it begins {start!r}")
-    limits.enforce(text.count("\n"), limits.MAX_LINES, "lines", name)
-    sample = text[:SAMPLE_LENGTH]
-    if declared := DECLARED_DELIMITER.match(sample):
-        text, delimiter = text[declared.end() :], declared[1]
-    elif "\t" not in sample and MARKDOWN_RULE.search(sample):
-        limits.enforce(text.count("|"), limits.MAX_CELLS, "cells", name)
+    text, delimiter = _delimited(text)
+    limits.enforce(text.count(delimiter or "|"), limits.MAX_CELLS, "cells", name)
+    if not delimiter:
         return collect(markdown_rows(text, name), name)
-    else:
-        delimiter = max("\t;,", key=lambda mark: _fit(sample, mark))
-    limits.enforce(text.count(delimiter), limits.MAX_CELLS, "cells", name)
     escapes = "\\" in text and any(map(is_template_row, _first_rows(text[:SAMPLE_LENGTH], delimiter)[1:]))
     return collect(split_rows(text, delimiter, name, escapes=escapes), name)
 
 
+def _delimited(text: str) -> tuple[str, str]:
+    """The text without a line that declares its delimiter, and the delimiter, which is "" for Markdown."""
+    sample = text[:SAMPLE_LENGTH]
+    if declared := DECLARED_DELIMITER.match(sample):
+        return text[declared.end() :], declared[1]
+    if "\t" not in sample and MARKDOWN_RULE.search(sample):
+        return text, ""
+    return text, max("\t;,", key=lambda mark: _fit(sample, mark))
+
+
 def _first_rows(text: str, delimiter: str) -> list[Row]:
-    filled = (row for row in islice(split_rows(text, delimiter), SAMPLE_LINES) if row.filled)
-    return list(islice(filled, HEADER_WITHIN))
+    rows = split_rows(text, delimiter) if delimiter else markdown_rows(text)
+    return list(islice((row for row in islice(rows, SAMPLE_LINES) if row.filled), HEADER_WITHIN))
 
 
 def _fit(text: str, delimiter: str) -> tuple[int, bool]:

@@ -30,7 +30,7 @@ STRUCK_IN_MARKDOWN = re.compile(r"~~([^~]+)~~")
 class TermRow:
     def __init__(self, row: Row, columns: Sequence[Column]) -> None:
         self.columns = columns
-        self.holds = {"hidden": f"row {row.number} is hidden"} if row.hidden else {}  # one of each kind
+        self.holds = {hold: hold for hold in row.holds}  # one of each kind
         flaws = dict(row.flaws)
         self.texts = {column: self._text(row, column, flaws.get(column.place, "")) for column in columns}
         self.firsts = {column.role: text for column, text in reversed(self.texts.items()) if text}

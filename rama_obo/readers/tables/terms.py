@@ -1,6 +1,5 @@
 """From the rows of a table to new terms. Whatever is left out is warned about."""
 
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,10 +8,9 @@ from typing import Any
 from rama_obo.errors import RamaError, warn
 from rama_obo.plumbing import limits
 from rama_obo.readers.tables.annotation_pairs import spread_pairs
-from rama_obo.readers.tables.columns import Column, plain_columns
+from rama_obo.readers.tables.columns import Column, headed_columns
 from rama_obo.readers.tables.layout import find_layout
 from rama_obo.readers.tables.row import Row, collect, filled_places
-from rama_obo.readers.tables.sheets import name_of, read_rows
 from rama_obo.readers.tables.term_row import TermRow
 from rama_obo.readers.tables.values import as_items, value_rows
 from rama_obo.values.new_term import NewTerm
@@ -20,17 +18,16 @@ from rama_obo.values.new_term import NewTerm
 CLASS_TYPES = ("", "class", "owl:class", "http://www.w3.org/2002/07/owl#class")
 
 
-def load_terms(source: Any) -> list[NewTerm]:
-    """Read new terms from a TSV, CSV or XLSX file, a ROBOT template, a list of labels, or "-" for standard input.
+def table_terms(rows: list[Row], name: str) -> list[NewTerm]:
+    """`rows` begin with the header, if there is one."""
+    return _some(row_terms(*find_layout(rows, name), name), name)
 
-    Python values work too: labels, (label, definition) pairs, dicts keyed by headings, NewTerms, a DataFrame.
-    """
-    if isinstance(source, str | os.PathLike) or hasattr(source, "read"):
-        name = name_of(source)
-        terms = _merge(_terms(*find_layout(read_rows(source), name), name))
-    else:
-        name = "terms"
-        terms = _from_values(dict(enumerate(as_items(source), 1)), name)
+
+def value_terms(values: Any) -> list[NewTerm]:
+    return _some(_from_values(dict(enumerate(as_items(values), 1)), "terms"), "terms")
+
+
+def _some(terms: list[NewTerm], name: str) -> list[NewTerm]:
     if not terms:
         raise RamaError(f"{name}: no row has a label, so there are no terms to place")
     return terms
@@ -42,13 +39,13 @@ def _from_values(items: dict[int, Any], name: str) -> list[NewTerm]:
         return list(items.values())
     header, *rows = value_rows(plain)
     collect(rows, name)  # for its limits
-    made = {term.origin: term for term in _merge(_terms(plain_columns(header, rows, name), rows, name))}
+    made = {term.origin: term for term in row_terms(headed_columns(header, rows, name), rows, name)}
     terms = (made.get(f"{name}:{number}") if number in plain else item for number, item in items.items())
     return [term for term in terms if term]
 
 
-def _terms(columns: Sequence[Column], rows: Sequence[Row], name: str) -> list[NewTerm]:
-    _check_width(rows, max(column.place for column in columns) + 1, name)
+def row_terms(columns: Sequence[Column], rows: Sequence[Row], name: str) -> list[NewTerm]:
+    _check_width(rows, max((column.place for column in columns), default=0) + 1, name)
     columns, rows = spread_pairs(columns, rows, name)
     if not any(column.role == "label" for column in columns):
         headers = ", ".join(repr(column.header[:30]) for column in columns[:8])
@@ -58,7 +55,7 @@ def _terms(columns: Sequence[Column], rows: Sequence[Row], name: str) -> list[Ne
     columns = [column for column in columns if column.template or column.place in filled]
     terms = list(_read(columns, rows, name))
     kept = _patch_columns(columns, terms)
-    return [replace(term, cells=tuple(term.cells[index] for index in kept)) for term in terms]
+    return _merge([replace(term, cells=tuple(term.cells[index] for index in kept)) for term in terms])
 
 
 def _check_width(rows: Sequence[Row], width: int, name: str) -> None:

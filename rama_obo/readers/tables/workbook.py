@@ -83,7 +83,7 @@ def _rows(parser: Any, struck_styles: set[int]) -> Iterator[Row]:
                 flaws.append((place, UNSAVED))
         look = parser.row_dimensions.pop(str(number), {})
         hidden = look.get("hidden") in ("1", "true") or float(look.get("ht", LOWEST_ROW)) < LOWEST_ROW
-        yield Row(number, tuple(texts), hidden, tuple(flaws))
+        yield Row(number, tuple(texts), (f"row {number} is hidden",) if hidden else (), tuple(flaws))
 
 
 def _text(value: object) -> str:
