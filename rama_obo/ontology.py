@@ -1,5 +1,6 @@
 """An ontology as rama-obo sees it: immutable terms and their is_a graph."""
 
+import copy
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
@@ -62,6 +63,8 @@ class Term(NamedTuple):
     relationships: tuple[Relationship, ...] = ()
     xrefs: tuple[str, ...] = ()
     namespace: str = ""
+    label_language: str = ""  # the tag in lower case, such as "en"
+    definition_language: str = ""
 
 
 class Source(NamedTuple):
@@ -97,13 +100,39 @@ def reachable(start: Iterable[str], step: Callable[[str], Iterable[str]]) -> set
     return found
 
 
+# Gives the annotations of a term, which it may parse only then.
+AnnotationSource = Callable[[str], Iterable[Annotation] | None]
+
+
 class Ontology(Mapping[str, Term]):
     """Terms by ID, obsolete ones included. A parent that the file never declares is in no entry of its own."""
 
-    def __init__(self, terms: Iterable[Term], source: Source | None = None, *, rivals: Iterable[Rivals] = ()) -> None:
+    def __init__(
+        self,
+        terms: Iterable[Term],
+        source: Source | None = None,
+        *,
+        other_ids: Mapping[str, str] | None = None,
+        relations: Mapping[str, str] | None = None,
+        annotation_properties: Mapping[str, str] | None = None,
+        shorthands: Mapping[str, str] | None = None,
+        disjoint_sets: Iterable[tuple[str, ...]] = (),
+        rivals: Iterable[Rivals] = (),
+        mentioned: Iterable[str] = (),
+        annotation_sources: Iterable[AnnotationSource] = (),
+    ) -> None:
         self._terms = {term.id: term for term in terms}
         self.source = source or Source()
+        # What each ID names that is not a class: a "relation", an "individual", a "datatype", an "annotation property",
+        # a "data property" or, where the file does not tell, a "property". It may name a class as well.
+        self.other_ids = other_ids or {}
+        self.relations = relations or {}  # the labels of object properties, by ID; some are empty
+        self.annotation_properties = annotation_properties or {}  # their labels, by the IRI that annotations have
+        self.shorthands = shorthands or {}  # OBO's names for properties, such as part_of, by ID
+        self.disjoint_sets = tuple(disjoint_sets)  # of classes, no two of which share a member
         self.rivals = tuple(rivals)
+        self._mentioned = tuple(mentioned)
+        self._annotation_sources = tuple(annotation_sources)
 
     def __getitem__(self, term_id: str) -> Term:
         return self._terms[term_id]
@@ -119,6 +148,15 @@ class Ontology(Mapping[str, Term]):
 
     def __repr__(self) -> str:
         return f"<Ontology of {len(self)} terms>"
+
+    def with_terms(self, terms: Iterable[Term]) -> "Ontology":
+        """The same ontology, with these terms in the place of its own."""
+        changed = copy.copy(self)
+        for name, member in vars(Ontology).items():
+            if isinstance(member, cached_property):
+                vars(changed).pop(name, None)
+        changed._terms = {term.id: term for term in terms}
+        return changed
 
     @cached_property
     def live(self) -> tuple[Term, ...]:
@@ -139,9 +177,9 @@ class Ontology(Mapping[str, Term]):
 
     @cached_property
     def used_ids(self) -> frozenset[str]:
-        """Every ID that is not free: those of terms, those merged away, and those of undeclared parents."""
+        """Every ID that is not free: whatever it names, and even if it was merged away or is only referred to."""
         parents = (parent for term in self._terms.values() for parent in term.parents)
-        return frozenset([*self._terms, *self.alt_id_owners, *parents])
+        return frozenset([*self._terms, *self.alt_id_owners, *parents, *self.other_ids, *self._mentioned])
 
     def to_id(self, text: str) -> str:
         """The ID that a typed IRI or CURIE means here. A CURIE is expanded as the ontology's own IDs are."""
@@ -181,9 +219,36 @@ class Ontology(Mapping[str, Term]):
     def descendants(self, term_id: str) -> set[str]:
         return reachable([term_id], self.children)
 
+    def disjoint_pair(self, parents: Iterable[str]) -> tuple[str, str] | None:
+        """Two disjoint classes that a term with these parents would be under, or None if the parents can be had."""
+        classes = set(parents)
+        members: dict[int, str] = {}  # of each disjoint set, the first that was met
+        for term_id in sorted(classes | reachable(classes, self.parents)):
+            for number in self._disjoint_sets_of.get(term_id, ()):
+                if members.setdefault(number, term_id) != term_id:
+                    return members[number], term_id
+        return None
+
+    def annotations(self, term_id: str) -> tuple[Annotation, ...]:
+        """A term's annotations, exactly, but for those that its fields hold under OBO's usual properties.
+
+        So a date is here, and a definition is if its property is not IAO:0000115.
+        """
+        return tuple(sorted({found for source in self._annotation_sources for found in source(term_id) or ()}))
+
+    @cached_property
+    def _disjoint_sets_of(self) -> dict[str, list[int]]:
+        numbers = defaultdict(list)
+        for number, members in enumerate(self.disjoint_sets):
+            for member in members:
+                numbers[member].append(number)
+        return numbers
+
     @cached_property
     def _own_spaces(self) -> list[str]:
-        return own_spaces(self.source.iri, {i: t.parents for i, t in self._terms.items() if not t.from_import})
+        stated = {i: term.parents for i, term in self._terms.items() if not term.from_import}
+        is_shell = not any(stated.values())  # an edit file may import all of its terms from components
+        return own_spaces(self.source.iri, {i: term.parents for i, term in self.items()} if is_shell else stated)
 
     @cached_property
     def _prefixes(self) -> Prefixes:

@@ -1,25 +1,26 @@
 """OWL functional syntax, which most `*-edit.owl` files are in."""
 
 import re
+from collections.abc import Callable
 
 from rama_obo.plumbing import limits
 from rama_obo.readers.axioms import Literal, Node, add_axiom, expand
 from rama_obo.readers.document import Document, LineCounter, Memo, decode
-from rama_obo.readers.vocabulary import FIELDS
 
 IN_QUOTES = r'[^"\\]*(?:\\[\s\S][^"\\]*)*'
 
-_NAME = r'(?:<[^>\s]*>|[^\s()"<>=#^@]+)'
+_NAME = r'(?:<[^>]*>|[^\s()"<>=#^@][^\s()"<>=^@]*)'  # as in OWLAPI, an IRI may have spaces
 _LITERAL = rf'"{IN_QUOTES}"(?:@[\w-]+|\^\^{_NAME})?'
-# Most of a file is annotation assertions, so their usual shape is one token.
+# Most of a file is assertions of text, so their usual shape is one token.
 _TOKEN = re.compile(
     rf"""\s*(?:
-      AnnotationAssertion\((?:Annotation\({_NAME}\ (?:{_LITERAL}|{_NAME})\)\ )*
-        (?P<property>{_NAME})\ (?P<subject>{_NAME})\ (?:"(?P<value>{IN_QUOTES})"(?:@(?P<tag>[\w-]+)|\^\^{_NAME})?
-        |(?P<target>{_NAME}))(?P<assertion>\))
-    | Prefix\s*\(\s*(?P<prefix>[^\s:()]*):\s*=\s*<(?P<namespace>[^>\s]*)>\s*\)
+      AnnotationAssertion\((?P<annotations>(?:Annotation\({_NAME}\ (?:{_LITERAL}|{_NAME})\)\ )*)
+        (?P<property>{_NAME})\ (?P<subject>{_NAME})\ "(?P<value>{IN_QUOTES})"(?:@(?P<tag>[\w-]+)|\^\^(?P<type>{_NAME}))?
+        (?P<assertion>\))
+    | Prefix\s*\(\s*(?P<prefix>[^\s:()]*):\s*=\s*<(?P<namespace>[^>]*)>\s*\)
     | (?P<open>[A-Za-z]+)\s*\(
     | (?P<close>\))
+    | \d+(?=\s)  # a cardinality
     | (?P<name>{_NAME})
     | "(?P<text>{IN_QUOTES})"(?P<literal>\s*@(?P<language>[\w-]+)|\s*\^\^\s*(?P<datatype>{_NAME})|)
     | \#.* | \Z
@@ -28,25 +29,33 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+_ANNOTATION_PROPERTY = re.compile(rf"Annotation\(({_NAME})\ (?:{_LITERAL}|{_NAME})\)\ ")
 _ESCAPE = re.compile(r'\\(["\\])')
 
 
 def read(content: bytes, document: Document) -> None:
     text = decode(content, document)
-    lines, iris = LineCounter(text), Memo[str, str](lambda name: expand(name, document))
+    read_text(text, document, LineCounter(text).at)
+
+
+def read_text(text: str, document: Document, line_at: Callable[[int], int]) -> None:
+    iris = Memo[str | None, str](lambda name: expand(name, document) if name else "")
     stack: list[Node] = []  # the Ontology, an axiom, and the expressions open in it
     line, offset = 0, 0
     try:
         for token in _TOKEN.finditer(text):
             kind, offset = token.lastgroup, token.end()
             if kind == "assertion":
-                if field := FIELDS.get(iris[token["property"]]):
-                    value = iris[token["target"]] if token["target"] else unescape(token["value"])
-                    document.fields[field][document.ids[iris[token["subject"]]]].append((value, token["tag"] or ""))
+                annotations, name, subject, value, language, datatype = token.group(1, 2, 3, 4, 5, 6)
+                document.annotate(
+                    document.ids[iris[subject]], iris[name], unescape(value), language or "", iris[datatype]
+                )
+                if annotations:
+                    document.properties.update(map(iris.__getitem__, _ANNOTATION_PROPERTY.findall(annotations)))
             elif kind == "open" or kind == "anonymous":
                 stack.append([token["open"]])
                 if len(stack) == 2:
-                    line = lines.at(offset)
+                    line = line_at(offset)
                 elif len(stack) > limits.MAX_NESTING:
                     limits.enforce(len(stack), limits.MAX_NESTING, "levels of nesting", document.name)
             elif kind == "close" and stack:
@@ -56,14 +65,13 @@ def read(content: bytes, document: Document) -> None:
             elif kind == "name" and stack:
                 stack[-1].append(iris[token["name"]])
             elif kind == "literal" and len(stack) > 1:
-                datatype = iris[token["datatype"]] if token["datatype"] else ""
-                stack[-1].append(Literal(unescape(token["text"]), datatype, token["language"] or ""))
+                stack[-1].append(Literal(unescape(token["text"]), token["language"] or "", iris[token["datatype"]]))
             elif kind == "namespace":
                 document.prefixes[token["prefix"]] = token["namespace"]
             elif kind:
-                raise document.error(lines.at(offset), f"unexpected {token[0].strip()[:40]!r}")
+                raise document.error(line_at(offset), f"unexpected {token[0].strip()[:40]!r}")
     except KeyError as error:
-        raise document.error(lines.at(offset), f"the prefix {error.args[0]}: is not declared") from error
+        raise document.error(line_at(offset), f"the prefix {error.args[0]}: is not declared") from error
     if stack:
         raise document.error(line, "a parenthesis is never closed; is the file cut short?")
 

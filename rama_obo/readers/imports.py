@@ -8,10 +8,10 @@ from urllib.parse import unquote, urljoin
 
 from rama_obo.identifiers import is_iri
 from rama_obo.ontology import Source
-from rama_obo.readers import xml_text
 from rama_obo.readers.document import Document
 from rama_obo.readers.syntaxes import LFS_POINTER, parse
-from rama_obo.readers.vocabulary import XML
+from rama_obo.readers.vocabulary import XML_BASE
+from rama_obo.readers.xml_reader import XmlReader
 
 Fetch = Callable[[Path], bytes | None]  # a file's content, or None where there is no such file
 
@@ -53,10 +53,11 @@ def _why_missing(target: Path | None, content: bytes | None) -> str:
     return "their files are missing" if content is None else "their files are Git LFS pointers (run `git lfs pull`)"
 
 
-class _Catalog:
+class _Catalog(XmlReader):
     """The `uri` and `rewriteURI` entries of an OASIS XML catalog."""
 
     def __init__(self, path: Path, fetch: Fetch) -> None:
+        super().__init__(Document(str(path)))
         self.path: Path | None = None  # where there is one
         self._folder = path.parent
         self._exact: dict[str, str] = {}
@@ -64,21 +65,18 @@ class _Catalog:
         self._bases = [path.as_uri()]
         if content := fetch(path):
             self.path = path
-            document, parser = Document(str(path)), xml_text.create_parser()
-            parser.StartElementHandler = self._enter
-            parser.EndElementHandler = lambda _: self._bases.pop()
-            try:
-                xml_text.run(parser, xml_text.plain_xml(content, document), document)
-            except ValueError as error:
-                raise document.error(parser.CurrentLineNumber, f"an address is malformed: {error}") from error
+            self.read(content)
 
-    def _enter(self, _: str, attributes: dict[str, str]) -> None:
-        base = urljoin(self._bases[-1], attributes.get(XML + "base", ""))
+    def enter(self, name: str, attributes: dict[str, str]) -> None:
+        base = urljoin(self._bases[-1], attributes.get(XML_BASE, ""))
         self._bases.append(base)
         if "name" in attributes and "uri" in attributes:
             self._exact.setdefault(attributes["name"], urljoin(base, attributes["uri"]))
         elif "uriStartString" in attributes and "rewritePrefix" in attributes:
             self._rewrites.setdefault(attributes["uriStartString"], urljoin(base, attributes["rewritePrefix"]))
+
+    def leave(self, name: str) -> None:
+        self._bases.pop()
 
     def locate(self, iri: str) -> Path | None:
         start = max(filter(iri.startswith, self._rewrites), key=len, default=None)

@@ -5,53 +5,78 @@ from typing import Any
 
 from rama_obo.ontology import Edge
 from rama_obo.readers.document import Document
+from rama_obo.readers.obo_model import Typedefs, add_owl_axioms
 from rama_obo.readers.obo_names import Names
 
 
 def read_pronto(ontology: Any) -> list[Document]:
     """The ontology, and then what it imports."""
     document, imported = Document("the pronto ontology"), Document("an import of the pronto ontology")
-    document.prefixes = {prefix: url for prefix, (url, _) in ontology.metadata.idspaces.items()}
+    metadata = ontology.metadata
+    document.prefixes = {prefix: url for prefix, (url, _) in metadata.idspaces.items()}
     names = Names(document)
-    if ontology.metadata.ontology:
-        document.iri = names.enter_ontology(ontology.metadata.ontology)
-    foreign = {term.id for other in ontology.imports.values() for term in other.terms()}
+    if metadata.ontology:
+        document.iri = names.enter_ontology(metadata.ontology)
+    typedefs = Typedefs(document, names)
+    for typedef in ontology.relationships():
+        xrefs = sorted(xref.id for xref in typedef.xrefs)
+        typedefs.add(typedef.id, typedef.name or "", xrefs, typedef.metadata_tag, typedef.class_level)
+    foreign = {term.id: other for other in ontology.imports.values() for term in other.terms()}
     for term in ontology.terms():
-        _add_pronto_term(term, imported if term.id in foreign else document, names)
+        home = imported if term.id in foreign else document
+        _add_pronto_texts(term, foreign.get(term.id, ontology).metadata.default_namespace, home, names)
+        _add_pronto_logic(term, home, names, typedefs)
+    for text in metadata.owl_axioms:
+        add_owl_axioms(text, 0, document)
     return [document, imported]
 
 
-def _add_pronto_term(term: Any, document: Document, names: Names) -> None:
+def _add_pronto_texts(term: Any, default_namespace: str | None, document: Document, names: Names) -> None:
     term_id = names.ids[term.id]
     data = term._data()  # the public properties raise where a synonym type or a class is not declared
     document.declare(term_id)
-    values = [("label", term.name), ("definition", term.definition), ("deprecated", term.obsolete)]
-    values += [("created", term.creation_date), *(("alt_id", alt_id) for alt_id in term.alternate_ids)]
+    values = [("label", data.name), ("definition", data.definition), ("deprecated", data.obsolete)]
+    values += [("namespace", data.namespace or default_namespace), *(("xref", xref.id) for xref in data.xrefs)]
     values += [("exact_synonym" if s.scope == "EXACT" else "synonym", s.description) for s in data.synonyms]
-    values += [("replaced_by", successor) for successor in term.replaced_by.ids]
-    for pair in sorted(term.annotations, key=repr):
-        values.append((names.fields[pair.property], pair.literal if hasattr(pair, "literal") else pair.resource))
+    values += [*(("alt_id", i) for i in data.alternate_ids), *(("replaced_by", i) for i in data.replaced_by)]
     for field, value in values:
-        if field and value:
+        if value:
             document.fields[field][term_id].append((str(value), ""))
+    date = data.creation_date and data.creation_date.isoformat().replace("+00:00", "Z")
+    tags = [("id", data.id), ("comment", data.comment), ("created_by", data.created_by), ("creation_date", date)]
+    tags += [*(("subset", name) for name in data.subsets), *(("consider", i) for i in data.consider)]
+    annotations = [names.tag_annotation(tag, value) for tag, value in tags if value]
+    for pair in sorted(data.annotations, key=repr):
+        value, datatype = (pair.literal, pair.datatype) if hasattr(pair, "literal") else (pair.resource, "")
+        annotations.append(names.property_annotation(pair.property, value, datatype))
+    for found in annotations:
+        document.annotate(term_id, found.property, found.value, datatype=found.datatype, is_iri=found.is_iri)
+
+
+def _add_pronto_logic(term: Any, document: Document, names: Names, typedefs: Typedefs) -> None:
+    term_id, data = names.ids[term.id], term._data()
     for parent in term.superclasses(distance=1, with_self=False):
         document.add_parent(term_id, Edge(names.ids[parent.id]))
-    for genus in sorted(member for member in data.intersection_of if isinstance(member, str)):
-        document.add_parent(term_id, Edge(names.ids[genus], genus=True))
+    for member in sorted(data.intersection_of, key=str):
+        if isinstance(member, str):
+            document.add_parent(term_id, Edge(names.ids[member], genus=True))
+        else:
+            typedefs.relate(document, term_id, member[0], member[1], defining=True)
+    for relation, targets in data.relationships.items():
+        for target in targets:
+            typedefs.relate(document, term_id, relation, target, defining=False)
+    document.disjoint_sets += [[term_id, names.ids[other]] for other in data.disjoint_from]
 
 
 def read_owlready2(ontology: Any) -> list[Document]:
     """The ontology, and then what it imports."""
-    from rama_obo.readers.rdf import read_turtle
+    from rama_obo.readers.turtle import read_triples
 
     documents = []
     for member in dict.fromkeys([ontology, *ontology.indirectly_imported_ontologies()]):
         triples = io.BytesIO()
         member.save(triples, format="ntriples")
         documents.append(Document(f"the owlready2 ontology {member.base_iri}"))
-        read_turtle(triples.getvalue(), documents[-1])
-    for document in documents:
-        document.syntax = "owl"
-        document.lines = dict.fromkeys(document.lines, 0)
-        document.edges = {i: [edge._replace(line=0) for edge in edges] for i, edges in document.edges.items()}
+        documents[-1].syntax = "owl"
+        read_triples(triples.getvalue(), documents[-1])
     return documents

@@ -8,17 +8,24 @@ from rama_obo.readers.axioms import Literal, Node, add_axiom, expand
 from rama_obo.readers.document import Document, LineCounter, Memo, decode
 from rama_obo.readers.functional import IN_QUOTES, unescape
 
+# The frames of entities, and the names that functional syntax has for those.
+_ENTITIES = {f"{name}:": name for name in ("Class", "ObjectProperty", "DataProperty", "AnnotationProperty", "Datatype")}
+_ENTITIES["Individual:"] = "NamedIndividual"
 _FRAMES = {
-    *("Prefix:", "Ontology:", "Import:", "Class:", "Individual:", "Datatype:", "Rule:"),
-    *("ObjectProperty:", "DataProperty:", "AnnotationProperty:", "EquivalentClasses:", "DisjointClasses:"),
+    *_ENTITIES,
+    *("Prefix:", "Ontology:", "Import:", "Rule:", "EquivalentClasses:", "DisjointClasses:"),
     *("EquivalentProperties:", "DisjointProperties:", "SameIndividual:", "DifferentIndividuals:"),
 }
 _FRAME_ENDS = {*_FRAMES, ""}  # the last token is empty
+_CLASS_AXIOMS = {"SubClassOf:": "SubClassOf", "EquivalentTo:": "EquivalentClasses", "DisjointWith:": "DisjointClasses"}
 _KEYWORDS = {
     *_FRAME_ENDS,
-    *("Annotations:", "SubClassOf:", "EquivalentTo:", "DisjointWith:", "DisjointUnionOf:", "HasKey:", "SuperClassOf:"),
+    *_CLASS_AXIOMS,
+    *("Annotations:", "DisjointUnionOf:", "HasKey:", "SuperClassOf:", "Individuals:", "Types:", "Facts:", "SameAs:"),
+    *("DifferentFrom:", "Domain:", "Range:", "Characteristics:", "SubPropertyOf:", "SuperPropertyOf:", "InverseOf:"),
+    *("Inverses:", "SubPropertyChain:"),
 }
-_NAME = r'<[^<>\s]*>|[^\s,()\[\]{}"<#]+'
+_NAME = r"""<[^<>\s]*>|'[^'\n]*'|[^\s,()\[\]{}"<#]+"""
 _TOKEN = re.compile(rf'\s*(?:#.*\s*)*("({IN_QUOTES})"(?:@([\w-]+)|\^\^({_NAME}))?|{_NAME}|\S|\Z)')
 _BARE_LITERALS = {"boolean": "true|false", "integer": r"[+-]?\d+", "decimal": r"[+-]?\d*\.\d+"}
 _BARE_LITERAL = re.compile("|".join(f"(?P<{datatype}>{form})" for datatype, form in _BARE_LITERALS.items()))
@@ -61,36 +68,37 @@ class _Reader:
             self.document.iri = self.iris[self.take()]
         elif keyword == "Import:":
             self.document.imports.append(self.iris[self.take()])
-        elif keyword == "EquivalentClasses:":
-            add_axiom(self.document, ["EquivalentClasses", *(item[-1] for _, item in self._expressions())], line)
-        elif keyword == "Class:" and isinstance(subject := self._expression(), str):
-            self.document.declare(self.document.ids[subject], line)
+        elif keyword in ("EquivalentClasses:", "DisjointClasses:"):
+            add_axiom(self.document, [keyword[:-1], *(item[-1] for _, item in self._expressions())], line)
+        elif keyword in _ENTITIES and isinstance(subject := self._expression(), str):
+            add_axiom(self.document, ["Declaration", [_ENTITIES[keyword], subject]], line)
             while self.token not in _FRAME_ENDS:
-                self._section(subject)
+                self._section(subject, is_class=keyword == "Class:")
         while self.token not in _FRAME_ENDS:
             self.take()
 
-    def _section(self, subject: str) -> None:
+    def _section(self, subject: str, is_class: bool) -> None:
         if self.token == "Annotations:":
-            for _, property_iri, value in self._annotations():
-                text, _, language = value if isinstance(value, Literal) else (value, "", "")
-                self.document.annotate(self.document.ids[subject], property_iri, text, language)
-        elif self.token in _KEYWORDS:
-            name = {"SubClassOf:": "SubClassOf", "EquivalentTo:": "EquivalentClasses"}.get(self.take(), "")
-            for line, (*annotations, expression) in self._expressions():
-                add_axiom(self.document, [name, *annotations, subject, expression], line)
-        else:
+            for _, *annotations, property_iri, value in self._annotations():
+                add_axiom(self.document, ["AnnotationAssertion", *annotations, property_iri, subject, value], 0)
+            return
+        if self.token not in _KEYWORDS:
             raise self.document.error(self.line(), f"unexpected {self.token[:40]!r}")
+        keyword, items = self.take(), self._expressions()
+        if keyword == "DisjointUnionOf:":
+            add_axiom(self.document, ["DisjointUnion", subject, *(item[-1] for _, item in items)], 0)
+        elif is_class and keyword in _CLASS_AXIOMS:
+            for line, (*annotations, expression) in items:
+                add_axiom(self.document, [_CLASS_AXIOMS[keyword], *annotations, subject, expression], line)
 
     def _annotations(self, depth: int = 0) -> list[Node]:
-        """The list that `Annotations:` starts, if that is next. Annotations on its items are dropped."""
+        """The list that `Annotations:` starts, if that is next."""
         found: list[Node] = []
         limits.enforce(depth, limits.MAX_NESTING, "levels of nesting", self.document.name)
         while self.token == ("," if found else "Annotations:"):
             self.take()
-            if self.token == "Annotations:":
-                self._annotations(depth + 1)
-            found.append(["Annotation", self.iris[self.take()], self._value()])
+            nested = self._annotations(depth + 1) if self.token == "Annotations:" else []
+            found.append(["Annotation", *nested, self.iris[self.take()], self._value()])
         return found
 
     def _value(self) -> Literal | str:
@@ -99,9 +107,9 @@ class _Reader:
             raise self.document.error(self.line(), "an annotation has no value")
         token = self.take()
         if token[0] == '"':
-            return Literal(unescape(text), datatype and self.iris[datatype], language)
+            return Literal(unescape(text), language, datatype and self.iris[datatype])
         bare = _BARE_LITERAL.fullmatch(token)
-        return Literal(token, f"{XSD}{bare.lastgroup}") if bare else self.iris[token]
+        return Literal(token, "", f"{XSD}{bare.lastgroup}") if bare else self.iris[token]
 
     def _expressions(self) -> list[tuple[int, Node]]:
         """Each item of a list: its line, and its annotations followed by its expression."""
@@ -114,7 +122,7 @@ class _Reader:
             self.take()
 
     def _expression(self, depth: int = 0) -> Node | str:
-        """A name or an intersection. Any other expression names no parent, and is left empty."""
+        """A name, an intersection or `relation some target`. Any other expression is left empty."""
         limits.enforce(depth, limits.MAX_NESTING, "levels of nesting", self.document.name)
         conjuncts: list[list[Node | str]] = [[]]
         is_union = False
@@ -139,4 +147,6 @@ class _Reader:
                 return bracketed
             case [str(name)] if name[0] != '"':
                 return self.iris[name]
+            case [str(relation), "some", filler] if relation[0] != '"':
+                return ["ObjectSomeValuesFrom", self.iris[relation], self._member([filler])]
         return [""]

@@ -1,11 +1,17 @@
-"""OBO flat files, read as tolerantly as ROBOT does: only the tags that rama-obo uses are parsed at all."""
+"""OBO flat files, read as tolerantly as ROBOT does. A term's other annotations are parsed only when asked for."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 
-from rama_obo.ontology import Edge
+from rama_obo.ontology import Annotation, Edge
 from rama_obo.plumbing import limits
+from rama_obo.readers import obo_values
 from rama_obo.readers.document import Document, decode
+from rama_obo.readers.obo_model import Typedefs, add_owl_axioms
 from rama_obo.readers.obo_names import PLAIN_TAGS, Names
+from rama_obo.readers.obo_values import plain, qualifiers, split_property_value, split_word, unescape
+from rama_obo.readers.vocabulary import ANNOTATION_PROPERTY, HELD_BY_TERM, INDIVIDUAL, RELATION
 
 Clause = tuple[str, str, int]  # tag, raw value, line
 
@@ -15,20 +21,16 @@ _QUOTED_TAGS = {
     "exact_synonym": "exact_synonym",
     **dict.fromkeys(["related_synonym", "broad_synonym", "narrow_synonym"], "synonym"),
 }
-_HEADER_TAGS = {"ontology", "import", "idspace"}
-_TAGS = {*PLAIN_TAGS, *_QUOTED_TAGS, *_HEADER_TAGS, "id", "is_a", "intersection_of", "property_value"}
-_UNUSED_TAGS = {"xref", "relationship", "subset", "comment", "created_by", "namespace"}  # the common ones
+_XREF_TAGS = {"xref", "xref_analog", "xref_unknown"}
+_LOGICAL_TAGS = {"is_a", "intersection_of", "relationship", "disjoint_from", "union_of", "equivalent_to"}
+_OTHER_TAGS = {"property_value", "subset", "comment", "created_by", "consider"}  # the common ones
+_TAGS = {*PLAIN_TAGS, *_QUOTED_TAGS, *_XREF_TAGS, *_LOGICAL_TAGS, *_OTHER_TAGS, "id"}
+_RELATION_TAGS = ("is_a", "inverse_of", "transitive_over", "holds_over_chain", "equivalent_to_chain", "disjoint_from")
+_CONDITIONS = {"gci_relation", "gci_filler"}
+_CARDINALITIES = {"cardinality", "minCardinality", "maxCardinality"}
 
-_OTHER_TAG = re.compile(r"(?!is-?a$|definition$)[a-z][\w.-]*")
-_IN_QUOTES = r'[^"\\]*(?:\\.[^"\\]*)*'
-_QUOTED = re.compile(rf'"({_IN_QUOTES})"\s*(?=$|[\[{{!]|(EXACT|RELATED|BROAD|NARROW)\b|xsd:)')
-_BARE_QUOTES = re.compile(r'"(.*?)"\s+(?=\[|(EXACT|RELATED|BROAD|NARROW)\b)')
-_FIRST_QUOTED = re.compile(rf'"({_IN_QUOTES})"?()')
-_VALUE_END = re.compile(r"\\.|(?<!\S)(!)|(\{)\s*[^\s={}]+\s*=")
-_QUALIFIER = re.compile(rf'[\s,]*([^\s=,{{}}]+)\s*=\s*(?:"({_IN_QUOTES})"|([^,}}]*))')
-_TARGET = re.compile(r"((?:[^\s!{\\]|\\.)*)\s*")
-_ESCAPE = re.compile(r"\\(.)")
-_ESCAPED = {"n": "\n", "t": "\t", "W": " "}
+_TAG = re.compile(r"(?!is-?a$|definition$)[a-z][\w.-]*")
+_TYPEDEF = re.compile(r"\[ *(?i:typedef) *\][ \t]*(?=[!\n])(.*?)(?=\n[ \t]*\[|\Z)", re.DOTALL)
 
 
 def read(content: bytes, document: Document) -> None:
@@ -40,123 +42,179 @@ class _Reader:
     def __init__(self, document: Document) -> None:
         self.document = document
         self.names = Names(document)
-        self.qualified: list[tuple[str, int, list[tuple[str, str]]]] = []  # term, index of its edge, qualifiers
+        self.typedefs = Typedefs(document, self.names)
+        self.others = _OtherClauses(self.names)
+        self.used_properties: set[str] = set()
 
     def read(self, text: str) -> None:
-        kind, start, tags = "", 0, _TAGS
+        stanzas = self._stanzas(text)
+        header = next(stanzas)[2]
+        self._header(header)
+        self._typedefs(text)
+        for kind, start, clauses in stanzas:
+            self._stanza(kind, start, clauses)
+        document = self.document
+        for tag, value, line in header:
+            if tag == "default-namespace":
+                namespaces, default = document.fields["namespace"], (plain(value), "")
+                namespaces.update({i: [default] for i in document.lines if i not in namespaces})
+            elif tag == "owl-axioms":
+                add_owl_axioms(unescape(value), line, document)
+        document.properties.update(self.names.properties[name] for name in self.used_properties)
+        document.undeclared.update(i for i in self.names.ids.values() if i not in document.lines)
+        document.annotation_sources.append(self.others.annotations)
+
+    def _stanzas(self, text: str) -> Iterator[tuple[str, int, list[Clause]]]:
+        """The kind, first line and clauses of each. The header is the first, and has no kind."""
+        kind, start = "", 0
         clauses: list[Clause] = []
         for number, line in enumerate(text.split("\n"), 1):
             tag, colon, value = line.partition(":")
-            if tag in tags:
+            if tag in _TAGS:
                 clauses.append((tag, value.strip(), number))
-            elif line and tag not in _UNUSED_TAGS:
-                tag = tag.strip()
-                if tag in tags:
-                    clauses.append((tag, value.strip(), number))
-                elif tag.startswith("[") and "]" in tag:
-                    self._stanza(kind, start, clauses)
+            elif tag := tag.strip():
+                if tag[0] == "[" and "]" in tag:
+                    yield kind, start, clauses
                     kind, start, clauses = tag[1 : tag.index("]")].strip().lower(), number, []
-                    tags = {"id", "xref"} if kind == "typedef" else _TAGS
-                elif tag and not tag.startswith("!") and not (colon and _OTHER_TAG.fullmatch(tag)):
+                elif colon and _TAG.fullmatch(tag):
+                    clauses.append((tag, value.strip(), number))
+                elif tag[0] != "!":
                     self.document.note("skipped text that is no 'tag: value', or misspells its tag", f"line {number}")
-        self._stanza(kind, start, clauses)
-        self._annotate_edges()
-
-    def _stanza(self, kind: str, start: int, clauses: list[Clause]) -> None:
-        ids = [clause for clause in clauses if clause[0] == "id" and clause[1]]
-        if not kind:
-            self._header(clauses)
-        if kind in ("", "term") and len(ids) > (kind == "term"):
-            raise self.document.error(ids[kind == "term"][2], "this id has no [Term] line above it")
-        if kind == "term" and ids:
-            self._term(self.names.ids[_plain(ids[0][1])], ids[0][2], clauses)
-        elif kind == "term":
-            self.document.note("skipped a [Term] with no id", f"line {start}")
-        elif kind == "typedef" and ids:
-            xrefs = [_split_target(value)[0] for tag, value, _ in clauses if tag == "xref"]
-            self.names.typedefs[_plain(ids[0][1])] = xrefs[0] if xrefs else _plain(ids[0][1])
-        elif kind not in ("", "typedef", "instance", "annotation"):
-            self.document.note("skipped a stanza of an unknown kind", f"line {start}")
+        yield kind, start, clauses
 
     def _header(self, clauses: list[Clause]) -> None:
-        for tag, raw, _ in clauses:
-            value = _plain(raw)
+        self._id(clauses, most=0)
+        for tag, value, _ in clauses:
             if tag == "ontology":
-                self.document.iri = self.names.enter_ontology(value)
+                self.document.iri = self.names.enter_ontology(plain(value))
             elif tag == "import":
-                self.document.imports.append(value)
-            elif tag == "idspace" and len(words := value.split()) > 1:
+                self.document.imports.append(plain(value))
+            elif tag == "idspace" and len(words := plain(value).split()) > 1:
                 self.document.prefixes[words[0]] = words[1]
+            elif tag == "property_value":
+                self.used_properties.add(split_word(value)[0])
+        for tag, value, _ in clauses:
+            if tag in ("subsetdef", "synonymtypedef"):
+                self.document.entities[self.names.ids[split_word(value)[0]]] = ANNOTATION_PROPERTY
+
+    def _typedefs(self, text: str) -> None:
+        """Ahead of the terms, though they end the file."""
+        relations = []
+        for stanza in _TYPEDEF.finditer(text):
+            if text[text.rfind("\n", 0, stanza.start()) + 1 : stanza.start()].strip():
+                continue  # in a comment
+            values = defaultdict(list)
+            for tag, _, value in (line.partition(":") for line in stanza[1].split("\n")):
+                values[tag.strip()].append(
+                    obo_values.xref(value.strip()) if tag in _XREF_TAGS else plain(value.strip())
+                )
+            self.used_properties.update(split_word(value)[0] for value in values["property_value"])
+            if any(values["id"]):
+                is_metadata_tag, is_class_level = (
+                    "true" in values["is_metadata_tag"],
+                    "true" in values["is_class_level"],
+                )
+                self.typedefs.add(
+                    values["id"][0], [*values["name"], ""][0], values["xref"], is_metadata_tag, is_class_level
+                )
+                relations += [] if is_metadata_tag else " ".join(v for t in _RELATION_TAGS for v in values[t]).split()
+        for name in relations:
+            self.document.mention(self.names.properties[name], RELATION)
+
+    def _stanza(self, kind: str, start: int, clauses: list[Clause]) -> None:
+        if kind == "term" and (found := self._id(clauses, most=1)):
+            self._term(*found, clauses)
+        elif kind == "term":
+            self.document.note("skipped a [Term] with no id", f"line {start}")
+        elif kind == "instance":
+            self.document.entities |= {
+                self.names.ids[plain(value)]: INDIVIDUAL for tag, value, _ in clauses if tag == "id"
+            }
+        elif kind not in ("typedef", "annotation"):
+            self.document.note("skipped a stanza of an unknown kind", f"line {start}")
+
+    def _id(self, clauses: list[Clause], most: int) -> tuple[str, int] | None:
+        ids = [clause for clause in clauses if clause[0] == "id" and clause[1]]
+        if len(ids) > most:
+            raise self.document.error(ids[most][2], "this id has no [Term] line above it")
+        return (self.names.ids[plain(ids[0][1])], ids[0][2]) if ids else None
 
     def _term(self, term_id: str, line: int, clauses: list[Clause]) -> None:
-        fields = self.document.fields
+        fields, others = self.document.fields, list[str]()
         self.document.declare(term_id, line)
         for tag, value, number in clauses:
-            if tag in PLAIN_TAGS:
-                fields[PLAIN_TAGS[tag]][term_id].append((_plain(value), ""))
-            elif tag in _QUOTED_TAGS:
+            if tag in _QUOTED_TAGS:
                 text, scope = self._quoted(value, number)
                 fields["exact_synonym" if scope == "EXACT" else _QUOTED_TAGS[tag]][term_id].append((text, ""))
-            elif tag == "is_a" or tag == "intersection_of":
-                self._parent(term_id, value, number, tag != "is_a")
-            elif tag == "property_value":
-                name, _, value = value.partition(" ")
-                if field := self.names.fields[name]:
-                    match = _FIRST_QUOTED.match(value.lstrip())
-                    fields[field][term_id].append((_unescape(match[1]) if match else _plain(value), ""))
+            elif tag in _XREF_TAGS:
+                fields["xref"][term_id].append((obo_values.xref(value), ""))
+            elif tag in _LOGICAL_TAGS:
+                self._logical(term_id, tag, value, number)
+            elif tag in PLAIN_TAGS and tag != "creation_date":
+                fields[PLAIN_TAGS[tag]][term_id].append((plain(value), ""))
+            else:
+                others += tag, value
+                if tag == "creation_date":
+                    fields["created"][term_id].append((plain(value), ""))
+                elif tag == "property_value":
+                    self.used_properties.add(name := value.partition(" ")[0])
+                    if field := self.typedefs.fields[name]:
+                        fields[field][term_id].append((split_property_value(value)[1], ""))
+        self.others.by_term[term_id].append("\n".join(others))
 
-    def _parent(self, term_id: str, value: str, line: int, genus: bool) -> None:
-        parent, rest = _split_target(value)
-        if not parent or rest[:1] not in "!{":
-            if not genus:  # in a logical definition, two words are a relation and its filler
+    def _logical(self, term_id: str, tag: str, value: str, line: int) -> None:
+        """The value is a class, or a relation and a class."""
+        name, (target, rest) = "", split_word(value)
+        if rest[:1] not in "!{":
+            name, (target, rest) = target, split_word(rest)
+        if name or not target:
+            if tag == "is_a":
                 self.document.note("skipped an is_a that is not one ID", f"line {line}")
-            return
-        edges = self.document.edges[term_id]
-        if rest.startswith("{"):
-            qualifiers = _qualifiers(rest)
-            if any(key in ("gci_relation", "gci_filler") for key, _ in qualifiers):
+            if not target or tag not in ("relationship", "intersection_of"):
                 return
-            if not genus:
-                self.qualified.append((term_id, len(edges), qualifiers))
-        edges.append(Edge(self.names.ids[parent], line, (), genus))
+        target_id, pairs = self.names.ids[target], qualifiers(rest) if rest.startswith("{") else []
+        if pairs and _changes_meaning(pairs, is_restriction=bool(name)):
+            for relation in filter(None, [name, dict(pairs).get("gci_relation")]):
+                self.document.mention(self.names.properties[relation], RELATION)
+        elif name:
+            self.typedefs.relate(self.document, term_id, name, target, tag == "intersection_of")
+        elif tag == "is_a":
+            annotations = self.names.qualifier_annotations(pairs) if pairs else ()
+            self.document.edges[term_id].append(Edge(target_id, line, annotations))
+        elif tag == "intersection_of":
+            self.document.add_parent(term_id, Edge(target_id, line, genus=True))
+        elif tag == "disjoint_from":
+            self.document.disjoint_sets.append([term_id, target_id])
 
     def _quoted(self, value: str, line: int) -> tuple[str, str]:
         """The text, and a synonym's scope."""
-        match = _QUOTED.match(value)
+        match = obo_values.QUOTED.match(value)
         if not match:
             self.document.note("quotes are missing or not escaped, so the text is a best guess", f"line {line}")
-            match = _BARE_QUOTES.match(value) or _FIRST_QUOTED.match(value)
-        return (_unescape(match[1]), match[2]) if match else (_plain(value.partition(" [")[0]), "")
-
-    def _annotate_edges(self) -> None:
-        """Last, because a qualifier's key may be a Typedef, and those end the file."""
-        for term_id, index, qualifiers in self.qualified:
-            edges = self.document.edges[term_id]
-            edges[index] = edges[index]._replace(annotations=self.names.annotations(qualifiers))
+            match = obo_values.BARE_QUOTES.match(value) or obo_values.FIRST_QUOTED.match(value)
+        return (unescape(match[1]), match[2]) if match else (plain(value.partition(" [")[0]), "")
 
 
-def _plain(value: str) -> str:
-    """An unquoted value, without its qualifiers and comment."""
-    if "!" in value or "{" in value:
-        end = next((match.start() for match in _VALUE_END.finditer(value) if match.lastindex), None)
-        value = value[:end].rstrip()
-    return _unescape(value)
+def _changes_meaning(pairs: list[tuple[str, str]], is_restriction: bool) -> bool:
+    """Whether qualifiers make a clause conditional, or put `only` or a cardinality in the place of `some`."""
+    values = dict(pairs)
+    is_only = values.get("all_only") == "true" != values.get("all_some")
+    return bool(_CONDITIONS & values.keys()) or (is_restriction and (is_only or bool(_CARDINALITIES & values.keys())))
 
 
-def _split_target(value: str) -> tuple[str, str]:
-    """The ID that a value starts with, and the rest."""
-    match = _TARGET.match(value)
-    assert match  # it may be empty
-    return _unescape(match[1]), value[match.end() :]
+class _OtherClauses:
+    """Each stanza's tags and values, a line for each, in one string. In ChEBI they are half of the file."""
 
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self.by_term: dict[str, list[str]] = defaultdict(list)
 
-def _qualifiers(block: str) -> list[tuple[str, str]]:
-    pairs, offset = [], 1
-    while match := _QUALIFIER.match(block, offset):
-        pairs.append((_unescape(match[1]), _unescape(match[3].strip() if match[2] is None else match[2])))
-        offset = match.end()
-    return pairs
-
-
-def _unescape(text: str) -> str:
-    return _ESCAPE.sub(lambda match: _ESCAPED.get(match[1], match[1]), text) if "\\" in text else text
+    def annotations(self, term_id: str) -> Iterator[Annotation]:
+        for parts in (text.split("\n") for text in self.by_term.get(term_id, ())):
+            for tag, value in zip(parts[::2], parts[1::2], strict=True):
+                if tag != "property_value":
+                    yield self._names.tag_annotation(tag, plain(value).strip())
+                elif (
+                    found := self._names.property_annotation(*split_property_value(value))
+                ).property not in HELD_BY_TERM:
+                    yield found

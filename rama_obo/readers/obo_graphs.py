@@ -4,13 +4,17 @@ import json
 import re
 from typing import Any
 
-from rama_obo.identifiers import OBO_IN_OWL, RDFS, is_iri
+from rama_obo.identifiers import OBO_BASE, OBO_IN_OWL, RDFS, is_iri, to_iri
 from rama_obo.ontology import Annotation, Edge
 from rama_obo.readers.document import Document, LineCounter, Memo, decode
+from rama_obo.readers.vocabulary import ANNOTATION_PROPERTY, DATA_PROPERTY, INDIVIDUAL, PROPERTY, RELATION
 
 Json = dict[str, Any]
 
 _IS_A = {"is_a", "subClassOf", "rdfs:subClassOf", RDFS + "subClassOf"}
+_NO_RELATIONS = {"type", "subPropertyOf", "inverseOf"}  # the other predicates of edges that are built in
+_PROPERTY_KINDS = {"OBJECT": RELATION, "DATA": DATA_PROPERTY, "ANNOTATION": ANNOTATION_PROPERTY}
+_SYNONYM_TYPE = re.compile(re.escape(OBO_BASE) + "[^#]*#")
 _NODE_OR_EDGE = re.compile(r'"id" ?: ?"([^"]*)"|"sub" ?: ?"([^"]*)",\s*"pred" ?: ?"is_a",\s*"obj" ?: ?"([^"]*)"')
 
 
@@ -39,38 +43,66 @@ class _Reader:
         }
 
     def add(self, graph: Json) -> None:
-        document, ids = self.document, self.ids
-        document.iri = document.iri or _text(graph.get("id") or "")
+        self.document.iri = self.document.iri or _text(graph.get("id") or "")
         nodes = graph.get("nodes") or ()
         others = {node["id"] for node in nodes if (node.get("type") or "CLASS") != "CLASS"}
         for node in nodes:
-            if node["id"] not in others and ("type" in node or "lbl" in node):  # a subset has neither
-                self._add_node(node)
+            self._add_entity(node)
+            self._add_texts(self.ids[node["id"]], node, node.get("meta") or {})
         for edge in graph.get("edges") or ():
-            if edge["pred"] in _IS_A and (child := edge.get("sub") or edge["subj"]) not in others:
-                line = self.lines.get((child, edge["obj"])) or self.lines.get(child, 0)
-                document.add_parent(ids[child], Edge(ids[edge["obj"]], line, _annotations(edge.get("meta") or {})))
+            if (subject := edge.get("sub") or edge["subj"]) not in others:
+                self._add_edge(subject, edge)
         for axiom in graph.get("logicalDefinitionAxioms") or ():
-            child = axiom["definedClassId"]
-            for genus in axiom.get("genusIds") or ():
-                document.add_parent(ids[child], Edge(ids[genus], self.lines.get(child, 0), genus=True))
+            self._add_logical_definition(axiom["definedClassId"], axiom)
+        for axiom in graph.get("disjointClassExpressionsAxioms") or ():  # which OAK writes, and ROBOT does not
+            self.document.disjoint_sets.append([self.ids[name] for name in axiom.get("classIds") or ()])
 
-    def _add_node(self, node: Json) -> None:
-        term_id, meta, fields = self.ids[node["id"]], node.get("meta") or {}, self.document.fields
-        self.document.declare(term_id, self.lines.get(node["id"], 0))
+    def _add_entity(self, node: Json) -> None:
+        """A subset has neither type nor label, and a synonym type has a label and an IRI with a #."""
+        term_id, kind = self.ids[node["id"]], node.get("type")
+        if kind == "CLASS" or (not kind and "lbl" in node and not _SYNONYM_TYPE.match(term_id)):
+            self.document.declare(term_id, self.lines.get(node["id"], 0))
+        elif kind == "PROPERTY" and node.get("propertyType") in _PROPERTY_KINDS:
+            self.document.entities[term_id] = _PROPERTY_KINDS[node["propertyType"]]
+        elif kind:
+            self.document.mention(to_iri(term_id), INDIVIDUAL if kind == "INDIVIDUAL" else PROPERTY)
+
+    def _add_texts(self, term_id: str, node: Json, meta: Json) -> None:
+        fields = self.document.fields
         if label := node.get("lbl"):
             fields["label"][term_id].append((_text(label), ""))
         if definition := (meta.get("definition") or {}).get("val"):
             fields["definition"][term_id].append((_text(definition), ""))
         if meta.get("deprecated"):
             fields["deprecated"][term_id].append((str(meta["deprecated"]), ""))
-        for comment in meta.get("comments") or ():
-            fields["comment"][term_id].append((_text(comment), ""))
         for synonym in meta.get("synonyms") or ():
             field = "exact_synonym" if synonym.get("pred", "").endswith("hasExactSynonym") else "synonym"
             fields[field][term_id].append((_text(synonym.get("val", "")), ""))
+        for xref in meta.get("xrefs") or ():
+            fields["xref"][term_id].append((_text(xref.get("val", "")), ""))
+        for comment in meta.get("comments") or ():
+            self.document.annotate(term_id, RDFS + "comment", _text(comment))
+        for subset in meta.get("subsets") or ():
+            self.document.annotate(term_id, OBO_IN_OWL + "inSubset", _text(subset), is_iri=True)
         for pair in meta.get("basicPropertyValues") or ():
-            self.document.annotate(term_id, pair["pred"], str(pair.get("val", "")))
+            value = _text(str(pair.get("val", "")))  # the format does not tell an IRI from a text
+            self.document.annotate(term_id, _text(pair["pred"]), value, is_iri=is_iri(value) and " " not in value)
+
+    def _add_edge(self, subject: str, edge: Json) -> None:
+        ids, predicate = self.ids, edge["pred"]
+        if predicate in _IS_A:
+            line = self.lines.get((subject, edge["obj"])) or self.lines.get(subject, 0)
+            self.document.add_parent(ids[subject], Edge(ids[edge["obj"]], line, _annotations(edge.get("meta") or {})))
+        elif predicate not in _NO_RELATIONS:
+            self.document.relate(ids[subject], ids[predicate], ids[edge["obj"]])
+
+    def _add_logical_definition(self, child: str, axiom: Json) -> None:
+        ids = self.ids
+        for genus in axiom.get("genusIds") or ():
+            self.document.add_parent(ids[child], Edge(ids[genus], self.lines.get(child, 0), genus=True))
+        for restriction in axiom.get("restrictions") or ():
+            if restriction and restriction.get("propertyId") and restriction.get("fillerId"):
+                self.document.relate(ids[child], ids[restriction["propertyId"]], ids[restriction["fillerId"]], True)
 
 
 def _annotations(meta: Json) -> tuple[Annotation, ...]:

@@ -14,15 +14,22 @@ def data():
 
 
 @pytest.fixture(scope="session")
-def converted(data, robot, tmp_path_factory):
-    """ponds.obo as ROBOT writes it in every other syntax."""
-    folder = tmp_path_factory.mktemp("converted")
-    shutil.copy(data / "ponds.obo", folder)
-    steps = [
-        word for syntax in ("owl", "ofn", "owx", "omn", "ttl", "json") for word in ("convert", "-o", f"ponds.{syntax}")
-    ]
-    robot("merge", "-i", "ponds.obo", *steps, cwd=folder)
-    return folder
+def convert(robot, tmp_path_factory):
+    """A folder with the file, and the same as ROBOT writes it in other syntaxes."""
+
+    def convert(path, *syntaxes):
+        folder = tmp_path_factory.mktemp("converted")
+        shutil.copy(path, folder)
+        steps = [word for end in syntaxes for word in ("convert", "--check", "false", "-o", f"{path.stem}.{end}")]
+        robot("merge", "-i", path.name, *steps, cwd=folder)
+        return folder
+
+    return convert
+
+
+@pytest.fixture(scope="session")
+def converted(data, convert):
+    return convert(data / "ponds.obo", "owl", "ofn", "owx", "omn", "ttl", "json")
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 
 from rama_obo.errors import RamaError
 from rama_obo.identifiers import OBO_IN_OWL, RDFS
-from rama_obo.ontology import Annotation, Term
+from rama_obo.ontology import Annotation, Relationship, Term
 from rama_obo.readers import load_ontology
 
 pytestmark = pytest.mark.usefixtures("no_warnings")
@@ -21,13 +21,18 @@ POND = Term(
     exact_synonyms=("pool",),
     alt_ids=("EX:0000009",),
     created="2020-01-02",
+    relationships=(Relationship("BFO:0000050", "EX:0000004"),),
+    xrefs=("Wikipedia:Pond",),
+    namespace="inland",
 )
 TERMS = {
     Term("EX:0000001", "water body", parents=("BFO:0000040",)),
     POND,
     Term("EX:0000003", "ice mass", created="2019-07-22"),
     Term("EX:0000004", "polar region"),
-    Term("EX:0000005", "polar pond", parents=("EX:0000002",)),
+    Term(
+        "EX:0000005", "polar pond", parents=(POND.id,), relationships=(Relationship("BFO:0000050", "EX:0000004", True),)
+    ),
     Term("EX:0000006", "obsolete puddle", obsolete=True, replaced_by=("EX:0000002",)),
     Term("EX:0000007", "frozen pond", parents=("EX:0000002", "EX:0000003")),
     Term(TANK, "test tank", parents=("EX:0000001",)),
@@ -46,13 +51,19 @@ def path(request):
 
 
 def meaning(ontology):
-    return {term._replace(line=0, edges=()) for term in ontology.values()}
+    return {term._replace(line=0, edges=(), label_language="") for term in ontology.values()}
 
 
 def test_terms(path):
     ontology = load_ontology(path)
     assert meaning(ontology) == TERMS
     assert (ontology.source.syntax, ontology.source.path, ontology.prefix) == (path.suffix[1:], path, "EX")
+
+
+def test_relations_and_disjoint_classes(path):
+    ontology = load_ontology(path)
+    assert (ontology.relations["BFO:0000050"], ontology.shorthands["BFO:0000050"]) == ("part of", "part_of")
+    assert ontology.disjoint_sets == (() if path.suffix == ".json" else ((POND.id, "EX:0000004"),))
 
 
 def test_edges_say_how_a_parent_is_stated(path):
@@ -104,21 +115,6 @@ def test_a_file_cut_short_is_refused_where_its_syntax_shows_it(converted, read, 
             read(b"\n".join(lines[:length]))
 
 
-@pytest.mark.parametrize("syntax", ["ofn", "owl", "owx", "omn", "ttl"])
-def test_annotations_keep_datatype_language_and_kind(robot, tmp_path, syntax):
-    (tmp_path / "source.ofn").write_text(
-        "Ontology(Declaration(Class(<http://e/a>)) Declaration(Class(<http://e/b>)) "
-        'SubClassOf(Annotation(rdfs:seeAlso <http://e/c>) Annotation(rdfs:comment "1"^^xsd:integer) '
-        'Annotation(rdfs:label "oui"@fr) <http://e/a> <http://e/b>))'
-    )
-    robot("convert", "-i", "source.ofn", "-o", f"out.{syntax}", cwd=tmp_path)
-    assert load_ontology(tmp_path / f"out.{syntax}")["http://e/a"].edges[0].annotations == (
-        Annotation(RDFS + "comment", "1", "http://www.w3.org/2001/XMLSchema#integer"),
-        Annotation(RDFS + "label", "oui", language="fr"),
-        Annotation(RDFS + "seeAlso", "http://e/c", is_iri=True),
-    )
-
-
 def test_owlready2_as_it_stands_in_memory(converted):
     owlready2 = pytest.importorskip("owlready2")
     world = owlready2.World()
@@ -144,4 +140,7 @@ def test_pronto_as_it_stands_in_memory(data, tmp_path):
     matter = ontology.create_term("BFO:0000040")
     matter.name = "material entity"
     ontology["EX:0000001"].superclasses().add(matter)
-    assert meaning(load_ontology(ontology)) == {*TERMS, Term("BFO:0000040", "material entity")}
+    ours, direct = load_ontology(ontology), load_ontology(tmp_path / "ponds.obo")
+    assert meaning(ours) == {*TERMS, Term("BFO:0000040", "material entity")}
+    assert (ours.relations, ours.disjoint_sets) == (direct.relations, direct.disjoint_sets)
+    assert [ours.annotations(i) for i in direct] == [direct.annotations(i) for i in direct]

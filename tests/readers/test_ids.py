@@ -77,6 +77,16 @@ def test_the_own_id_space(iri, ids, parents, prefix):
     assert ontology_of(*ids, iri=iri, parents=parents).prefix == prefix
 
 
+def test_an_edit_file_may_import_all_of_its_own_terms():
+    terms = [Term("GO:1", "a label of our own"), Term("AB:1", parents=("GO:1",), from_import=True)]
+    assert Ontology(terms, Source(iri=f"{OBO_BASE}ab.owl")).prefix == "AB"
+
+
+def test_a_merged_id_is_expanded_as_the_terms_are(read):
+    ontology = read(f"[Term]\nid: {SITE}AB_1\nalt_id: AB:2\n")
+    assert ontology.alt_id_owners == {f"{SITE}AB_2": f"{SITE}AB_1"}
+
+
 def test_a_module_owns_its_own_namespace_and_that_of_the_whole(shared):
     ontology = load_ontology(shared / "inputs/defaults/own-id-space.ofn")
     assert ontology.prefix == f"{SITE}o/"

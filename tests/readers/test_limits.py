@@ -35,7 +35,8 @@ RDF = (
 USUAL_RDF = f'<rdf:RDF xmlns:rdf="{STANDARD["rdf"]}" xmlns:rdfs="{STANDARD["rdfs"]}" xmlns:owl="{STANDARD["owl"]}">'
 OPEN_AXIOM = '<owl:Axiom><owl:annotatedSource rdf:resource="a"/><owl:annotatedProperty rdf:resource="b"/>'
 OWX = '<Ontology xmlns="http://www.w3.org/2002/07/owl#">{}</Ontology>'
-LAUGHS = '<!DOCTYPE r [<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12)) + "]>"
+ENTITIES = ['<!ENTITY e0 "ha">', *(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(12))]
+LAUGHS = f"<!DOCTYPE r [{''.join(ENTITIES)}]>"
 ANNOTATION = '<Annotation><AnnotationProperty IRI="a"/><AbbreviatedIRI>b</AbbreviatedIRI></Annotation>'
 MANY = 200_000
 TERM = "[Term]\nid: EX:1\n"
@@ -44,7 +45,20 @@ EXTREMES = {
     "gzip bomb": (lambda: gzip.compress(TERM.encode() + b"\n" * 2**24) * 200, "bytes after gunzip"),
     "laughs in RDF/XML": (lambda: LAUGHS + RDF.format("<s:label>&e12;</s:label>"), "in an XML entity"),
     "laughs in OWL/XML": (lambda: LAUGHS + OWX.format("&e12;"), "in an XML entity"),
-    "laughs after the root": (lambda: RDF.format(LAUGHS + "<s:label>&e12;</s:label>"), "out of place"),
+    "laughs after the root": (lambda: RDF.format(LAUGHS + "<s:label>&e12;</s:label>"), "malformed"),
+    "laughs declared backwards": (
+        lambda: f"<!DOCTYPE r [{''.join(ENTITIES[::-1])}]>" + RDF.format("<s:label>&e12;</s:label>"),
+        "in an XML entity",
+    ),
+    "laughs in a default": (
+        lambda: LAUGHS[:-2] + '<!ATTLIST a b CDATA "&e12;">]>' + RDF.format(""),
+        "in an XML entity",
+    ),
+    "laughs from a parameter": (
+        lambda: f"<!DOCTYPE r [<!ENTITY % p '{''.join(ENTITIES)}'> %p;]>" + RDF.format("&e12;"),
+        "in an XML entity",
+    ),
+    "nested parameters": (lambda: '<!DOCTYPE r [<!ENTITY % p "&#37;q;&#37;q;">]>' + RDF.format(""), "not read"),
     "one entity many times": (
         lambda: f'<!DOCTYPE r [<!ENTITY e "{"a" * 9000}">]>' + RDF.format("&e;" * MANY),
         "from XML entities",
@@ -111,6 +125,11 @@ def test_an_external_entity_is_not_read(read, tmp_path, body):
         read(f'<!DOCTYPE r [<!ENTITY other SYSTEM "{(tmp_path / "other.txt").as_uri()}">]>{body}')
 
 
+def test_nor_is_an_external_doctype(read):
+    with pytest.raises(RamaError, match=":2: external XML entities are not read: obo"):
+        read('<!DOCTYPE r SYSTEM "entities.dtd">\n' + RDF.format('<s:subClassOf rdf:resource="&obo;EX_1"/>'))
+
+
 def gives_a_result_or_one_line(content):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
@@ -118,7 +137,9 @@ def gives_a_result_or_one_line(content):
             ontology = read_ontology(content, Path("fuzz"), lambda _: None)
         except RamaError as error:
             return str(error).startswith("fuzz") and "\n" not in str(error)
-    return all(isinstance(text, str) for term in ontology.values() for text in (*term[:3], *term.parents))
+    texts = [text for term in ontology.values() for text in (*term[:3], *term.parents, *term.xrefs)]
+    texts += [text for term_id in ontology for annotation in ontology.annotations(term_id) for text in annotation[:4]]
+    return all(isinstance(text, str) for text in (*texts, *ontology.other_ids))
 
 
 @given(

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rama_obo.errors import RamaError, RamaWarning
+from rama_obo.ontology import Relationship
 from rama_obo.readers import load_ontology, read_ontology
 
 HEAD = "format-version: 1.2\nontology: ex\n\n[Term]\nid: EX:1\n"
@@ -33,6 +34,15 @@ HEAD = "format-version: 1.2\nontology: ex\n\n[Term]\nid: EX:1\n"
         ("is_a: pond", "parents", ("http://purl.obolibrary.org/obo/ex#pond",)),
         ('is_a: EX:2 {source="gci_relation"} ! gci_filler="x"', "parents", ("EX:2",)),
         ("is_a: EX:9\n\n[Term]\nid: EX:2\nalt_id: EX:9", "parents", ("EX:2",)),
+        (
+            'xref: FIELD GUIDE:12 "page" {a="b"} ! c\nxref: http\\://e/a\\,b',
+            "xrefs",
+            ("FIELD GUIDE:12", "http://e/a,b"),
+        ),
+        ("namespace: inland water ! c", "namespace", "inland water"),
+        ("relationship: in EX:2\n[Typedef]\nid: in\nxref: RO:1", "relationships", (Relationship("RO:1", "EX:2"),)),
+        ("intersection_of: EX:1\nintersection_of: RO:1 EX:2", "parents", ()),
+        ("! [Typedef]\nname: pond", "label", "pond"),
         ("\n[Term]\nid: EX:1\nname: said later", "label", "said later"),
         ("\n[Instance]\nid: EX:2\nname: my pond", "label", ""),
     ],
@@ -95,3 +105,105 @@ def test_ids_and_qualifiers_are_translated_as_robot_does(robot, tmp_path):
     ours, robots = (load_ontology(tmp_path / name)["EX:1"].edges for name in ("in.obo", "out.ofn"))
     assert len(ours) == len(parents) + 1
     assert {edge._replace(line=0) for edge in ours} == {edge._replace(line=0) for edge in robots}
+
+
+CLAUSES = r"""default-namespace: general
+subsetdef: slim "Slim"
+idspace: foo http://example.org/foo/
+property_value: EX:20 "of the ontology" xsd:string
+format-version: 1.2
+ontology: ex
+
+[Term]
+id: EX:1
+name: pond
+comment: Said \"twice\". ! c
+subset: slim
+created_by: editor-1
+consider: EX:2
+builtin: false
+odd_tag: odd value
+xref: Wikipedia:Pond "a page" {source="a"}
+xref_analog: A:1
+property_value: seeAlso EX:2
+property_value: seeAlso "EX:3"
+property_value: seeAlso "http://example.org/a" xsd:anyURI
+property_value: seeAlso bare xsd:string
+property_value: dc:date "2020-01-02T03:04:05Z" xsd:dateTime
+property_value: foo:p foo:q
+property_value: other_name "pool" xsd:string
+relationship: part_of EX:2
+relationship: part_of EX:3 {all_some="true", all_only="true"}
+relationship: EX:21 EX:2 {cardinality="1"}
+relationship: EX:22 EX:2 {all_only="true"}
+relationship: EX:23 EX:2 {gci_relation="EX:24", gci_filler="EX:3"}
+relationship: tracker EX:2
+relationship: level EX:25
+relationship: undeclared EX:3
+disjoint_from: EX:2
+disjoint_from: EX:3 {gci_relation="part_of", gci_filler="EX:3"}
+
+[Term]
+id: EX:2
+name: lake
+namespace: special
+intersection_of: EX:3
+intersection_of: part_of EX:1
+intersection_of: part_of EX:3 {minCardinality="2"}
+
+[Term]
+id: EX:3
+name: water body
+
+[Typedef]
+id: part_of
+name: part of
+xref: ZZ:1
+xref: BFO:0000050
+xref: YY:1
+inverse_of: EX:26
+holds_over_chain: EX:27 part_of
+
+[Typedef]
+id: tracker
+name: tracker item
+is_metadata_tag: true
+
+[Typedef]
+id: other_name
+xref: IAO:0000118
+is_metadata_tag: true
+
+[Typedef]
+id: level
+is_class_level: true
+"""
+
+
+def test_the_rest_of_a_term_is_translated_as_robot_does(convert, tmp_path, no_warnings):
+    (tmp_path / "in.obo").write_text(CLAUSES)
+    folder = convert(tmp_path / "in.obo", "ofn")
+    ours, robots = (load_ontology(folder / name) for name in ("in.obo", "in.ofn"))
+    for term_id, term in ours.items():
+        assert robots[term_id]._replace(line=0, edges=()) == term._replace(line=0, edges=())
+        assert ours.annotations(term_id) == robots.annotations(term_id)
+    assert (ours.relations, ours.disjoint_sets) == (robots.relations, robots.disjoint_sets)
+    assert {f"EX:{number}" for number in range(20, 28)} <= ours.other_ids.keys() <= robots.other_ids.keys()
+    pond = ours["EX:1"]
+    assert (len(pond.relationships), pond.synonyms, pond.created, pond.namespace) == (
+        3,
+        ("pool",),
+        "2020-01-02",
+        "general",
+    )
+    assert len(ours.annotations("EX:1")) == 15
+
+
+def test_an_instance_and_a_class_that_is_only_named_take_their_ids(read):
+    ontology = read(HEAD + "union_of: EX:2\n\n[Instance]\nid: EX:3\n")
+    assert (ontology.other_ids, ontology.used_ids) == ({"EX:3": "individual"}, {"EX:1", "EX:2", "EX:3"})
+
+
+def test_faulty_owl_axioms_are_named_and_the_rest_is_read(read):
+    with pytest.warns(RamaWarning, match="owl-axioms.*line 1$"):
+        assert list(read("owl-axioms: Ontology(Declaration(\n" + HEAD)) == ["EX:1"]

@@ -1,5 +1,8 @@
+import importlib
 import sqlite3
+import sys
 from contextlib import closing
+from importlib.metadata import distributions
 from importlib.resources import files
 from pathlib import Path
 
@@ -49,8 +52,13 @@ def test_a_file_wins_over_a_selector_of_the_same_name(install, tmp_path, monkeyp
 
 
 @pytest.fixture
-def oak():
-    pytest.importorskip("rama_obo_oak", reason="needs `pip install ./plugins/oak`")
+def oak(monkeypatch):
+    """The installed package gives the entry point, and this checkout the code."""
+    if not any(distributions(name="rama-obo-oak")):
+        pytest.skip("needs `pip install ./plugins/oak`")
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "plugins/oak")
+    monkeypatch.delitem(sys.modules, "rama_obo_oak", raising=False)
+    return importlib.import_module("rama_obo_oak")
 
 
 def write_semantic_sql(turtle, path):
@@ -68,27 +76,49 @@ def write_semantic_sql(turtle, path):
         database.executescript((files("semsql.builder") / "sql_schema/semsql.sql").read_text())
         database.executemany("INSERT INTO prefix VALUES (?, ?)", prefixes.items())
         for subject, predicate, value, _ in pyoxigraph.parse(path=turtle):
-            ends = (None, value.value) if isinstance(value, pyoxigraph.Literal) else (short(value), None)
-            row = (short(subject), short(subject), short(predicate), *ends)
+            is_text = isinstance(value, pyoxigraph.Literal)
+            ends = (None, value.value, value.datatype.value) if is_text else (short(value), None, None)
             database.execute(
-                "INSERT INTO statements (stanza, subject, predicate, object, value) VALUES (?,?,?,?,?)", row
+                "INSERT INTO statements (stanza, subject, predicate, object, value, datatype) VALUES (?,?,?,?,?,?)",
+                (short(subject), short(subject), short(predicate), *ends),
             )
 
 
-@pytest.mark.parametrize("selector", ["obograph:ponds.json", "funowl:ponds.ofn", "sqlite:ponds.db"])
-def test_oak_adapters(oak, converted, monkeypatch, selector):
+@pytest.fixture(scope="module")
+def database(converted):
+    pytest.importorskip("semsql")
+    write_semantic_sql(converted / "ponds.ttl", converted / "ponds.db")
+    return converted / "ponds.db"
+
+
+def meaning(ontology):
+    return {term._replace(line=0, edges=()) for term in ontology.values()}, ontology.relations
+
+
+@pytest.mark.parametrize("selector", ["obograph:ponds.json", "funowl:ponds.ofn", "simpleobo:ponds.obo"])
+def test_oak_adapters_of_files(oak, converted, monkeypatch, selector):
     monkeypatch.chdir(converted)
-    if selector.startswith("sqlite"):
-        write_semantic_sql(converted / "ponds.ttl", converted / "ponds.db")
-    through_oak, direct = load_ontology(f"oak:{selector}"), load_ontology("ponds.obo")
-    assert [through_oak[i][:6] for i in direct] == [term[:6] for term in direct.values()]
+    assert meaning(load_ontology(f"oak:{selector}")) == meaning(load_ontology("ponds.obo"))
+
+
+def test_an_oak_database_is_read_exactly(oak, database):
+    through_oak, direct = load_ontology(f"oak:sqlite:{database}"), load_ontology(database.with_suffix(".obo"))
+    assert meaning(through_oak) == meaning(direct)
+    assert through_oak.disjoint_sets == direct.disjoint_sets != ()
+    assert [through_oak.annotations(i) for i in direct] == [direct.annotations(i) for i in direct]
+
+
+def test_any_other_oak_adapter_is_asked(oak, database, monkeypatch):
+    monkeypatch.setattr(oak, "_copy_statements", oak._copy_answers)
+    through_oak, direct = load_ontology(f"oak:sqlite:{database}"), load_ontology(database.with_suffix(".obo"))
+    assert meaning(direct)[0] <= meaning(through_oak)[0]
+    assert (through_oak.relations, through_oak.disjoint_sets) == (direct.relations, direct.disjoint_sets)
     assert not through_oak.can_be_parent("EX:0000009")
 
 
-@pytest.mark.parametrize("adapter", ["pronto", "simpleobo"])
-def test_oak_on_a_release(oak, shared, adapter):
+def test_oak_on_a_release(oak, shared):
     path = shared / "ontologies/DO_cancer_slim.obo"
-    through_oak, direct = load_ontology(f"oak:{adapter}:{path}"), load_ontology(path)
+    through_oak, direct = load_ontology(f"oak:pronto:{path}"), load_ontology(path)
     assert {(t.id, t.label, t.parents) for t in through_oak.live} == {(t.id, t.label, t.parents) for t in direct.live}
 
 

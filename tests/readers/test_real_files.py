@@ -16,7 +16,7 @@ CASE_WARNINGS = {
 
 
 def meaning(ontology):
-    return {term._replace(line=0, edges=()) for term in ontology.values()}
+    return {term._replace(line=0, edges=(), label_language="", definition_language="") for term in ontology.values()}
 
 
 def test_cases_that_break_other_readers(shared, subtests):

@@ -8,9 +8,17 @@ from rama_obo.errors import RamaError
 from rama_obo.identifiers import OBO_BASE, OBO_IN_OWL, OWL, RDFS, is_iri, to_id, to_iri
 from rama_obo.ontology import Edge
 from rama_obo.readers import Document
+from rama_obo.readers.rdf import Graph
+from rama_obo.readers.vocabulary import ANNOTATION_PROPERTY, DATA_PROPERTY, INDIVIDUAL, RELATION
 
 _BATCH = 500  # IDs in one query
 _DEFINITION = OBO_BASE + "IAO_0000115"
+_KINDS = {
+    "owl:ObjectProperty": RELATION,
+    "owl:DatatypeProperty": DATA_PROPERTY,
+    "owl:AnnotationProperty": ANNOTATION_PROPERTY,
+    "owl:NamedIndividual": INDIVIDUAL,
+}
 
 
 def read(selector: str) -> object:
@@ -21,7 +29,8 @@ def read(selector: str) -> object:
         adapter = get_adapter(selector)
         if held := _held_by(adapter):
             return held
-        _copy(adapter, document)
+        copy = _copy_statements if type(adapter).__name__ == "SqlImplementation" else _copy_answers
+        copy(adapter, document)
     except RamaError:
         raise
     except Exception as error:  # each adapter fails in ways of its own
@@ -34,32 +43,73 @@ def _held_by(adapter: Any) -> object:
     match type(adapter).__name__:
         case "ProntoImplementation":
             return adapter.wrapped_ontology
-        case "FunOwlImplementation" | "OboGraphImplementation":
+        case "FunOwlImplementation" | "OboGraphImplementation" | "SimpleOboImplementation":
             return adapter.resource.local_path
     return None
 
 
-def _copy(adapter: Any, document: Document) -> None:
+def _copy_statements(adapter: Any, document: Document) -> None:
+    """A semantic-sql database holds the ontology's triples."""
+    from sqlalchemy import text
+
+    graph, iri = Graph(document), cache(partial(_iri, adapter))
+    query = text("SELECT subject, predicate, object, value, language, datatype FROM statements")
+    for subject, predicate, target, value, language, datatype in adapter.session.execute(query):
+        if value is not None:
+            graph.add_text(iri(subject), iri(predicate), str(value), language or "", iri(datatype or "xsd:string"))
+        elif target:
+            graph.add_link(iri(subject), iri(predicate), iri(target))
+    graph.finish()
+    document.syntax = "owl"
+
+
+def _copy_answers(adapter: Any, document: Document) -> None:
+    """What OAK's interfaces tell, which is neither datatypes nor languages."""
     iri = cache(partial(_iri, adapter))
-    classes = sorted(name for name in adapter.entities(filter_obsoletes=False, owl_type="owl:Class") if name[0] != "_")
+    ids = cache(lambda name: document.ids[iri(name)])
+    classes, others = _entities(adapter, "owl:Class"), []
     for name in classes:
-        document.declare(document.ids[iri(name)])
-        if not is_iri(name) and iri(name) != to_iri(name):
-            prefix, _, local = name.partition(":")
-            document.prefixes[prefix] = iri(name).removesuffix(local)
+        document.declare(ids(name))
+    for owl_type, kind in _KINDS.items():
+        others += (names := _entities(adapter, owl_type))
+        document.entities |= dict.fromkeys(map(ids, names), kind)
     for name in adapter.obsoletes():
-        document.annotate(document.ids[iri(name)], OWL + "deprecated", "true")
-    for start in range(0, len(classes), _BATCH):
-        batch = classes[start : start + _BATCH]
+        document.annotate(ids(name), OWL + "deprecated", "true")
+    for batch in _batches(classes + others):
         for name, property_iri, value in _annotations(adapter, batch, iri):
             if value:
-                document.annotate(document.ids[iri(name)], property_iri, str(value))
-        for child, parent, genus in _parents(adapter, batch):
-            if not parent.startswith("_:"):
-                document.add_parent(document.ids[iri(child)], Edge(document.ids[iri(parent)], genus=genus))
+                document.annotate(ids(name), property_iri, str(value))
+    for batch in _batches(classes):
+        _copy_logic(adapter, batch, ids, document)
+
+
+def _copy_logic(adapter: Any, names: list[str], ids: Callable[[str], str], document: Document) -> None:
+    for subject, predicate, target in adapter.relationships(subjects=names):
+        if target.startswith("_:"):
+            continue
+        if predicate == "rdfs:subClassOf":
+            document.add_parent(ids(subject), Edge(ids(target)))
+        elif not predicate.startswith(("rdf:", "rdfs:", "owl:")):
+            document.relate(ids(subject), ids(predicate), ids(target))
+    for axiom in _where_supported(adapter, "logical_definitions", names):
+        for genus in axiom.genusIds:
+            document.add_parent(ids(axiom.definedClassId), Edge(ids(genus), genus=True))
+        for part in axiom.restrictions:
+            document.relate(ids(axiom.definedClassId), ids(part.propertyId), ids(part.fillerId), defining=True)
+    document.disjoint_sets += [list(map(ids, pair)) for pair in _where_supported(adapter, "disjoint_pairs", names)]
+
+
+def _entities(adapter: Any, owl_type: str) -> list[str]:
+    return sorted(name for name in adapter.entities(filter_obsoletes=False, owl_type=owl_type) if name[0] != "_")
+
+
+def _batches(names: list[str]) -> Iterator[list[str]]:
+    return (names[start : start + _BATCH] for start in range(0, len(names), _BATCH))
 
 
 def _iri(adapter: Any, name: str) -> str:
+    if name.startswith("_:"):
+        return name
     if name.startswith("oio:"):
         return OBO_IN_OWL + name.removeprefix("oio:")
     known = ":" in name and not is_iri(name) and adapter.curie_to_uri(name)
@@ -70,23 +120,15 @@ def _annotations(adapter: Any, names: list[str], iri: Callable[[str], str]) -> I
     yield from ((name, RDFS + "label", label) for name, label in adapter.labels(names))
     yield from ((name, _DEFINITION, definition) for name, definition, *_ in adapter.definitions(names))
     for name in names:
-        values = dict(_where_supported(adapter.entity_metadata_map, name)) | dict(adapter.entity_alias_map(name))
+        values = dict(_where_supported(adapter, "entity_metadata_map", name)) | dict(adapter.entity_alias_map(name))
         for key, texts in values.items():
-            if iri(key) not in (RDFS + "label", _DEFINITION):
+            if ":" in key and iri(key) not in (RDFS + "label", _DEFINITION):
                 yield from ((name, iri(key), text) for text in (texts if isinstance(texts, list) else [texts]))
 
 
-def _parents(adapter: Any, names: list[str]) -> Iterator[tuple[str, str, bool]]:
-    """Child, parent, and whether the parent is the genus of a logical definition."""
-    for child, _, parent in adapter.relationships(subjects=names, predicates=["rdfs:subClassOf"]):
-        yield child, parent, False
-    if hasattr(adapter, "logical_definitions"):
-        for axiom in _where_supported(lambda: list(adapter.logical_definitions(names))):
-            yield from ((axiom.definedClassId, genus, True) for genus in axiom.genusIds)
-
-
-def _where_supported(ask: Callable[..., Iterable[Any]], *arguments: object) -> Iterable[Any]:
+def _where_supported(adapter: Any, method: str, argument: object) -> Iterable[Any]:
     try:
-        return ask(*arguments)
+        answer = getattr(adapter, method)(argument) if hasattr(adapter, method) else ()
+        return answer.items() if isinstance(answer, dict) else list(answer)
     except NotImplementedError:
         return ()
