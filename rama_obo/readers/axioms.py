@@ -55,7 +55,7 @@ def add_axiom(document: Document, axiom: Node, line: int) -> None:
     match _unannotated(axiom):
         case ["Declaration", ["Class", str(iri)]]:
             document.declare(ids[iri], line)
-        case ["Declaration", [name, str(iri)]] if name in _DECLARED:
+        case ["Declaration", [name, str(iri)]] if name in _DECLARED and not iri.startswith("_:"):
             document.entities[ids[iri]] = _DECLARED[name]
         case ["SubClassOf", str(child), str(parent)]:
             document.add_parent(ids[child], Edge(ids[parent], line, _annotations(axiom)))

@@ -47,9 +47,8 @@ def read_text(text: str, document: Document, line_at: Callable[[int], int]) -> N
             kind, offset = token.lastgroup, token.end()
             if kind == "assertion":
                 annotations, name, subject, value, language, datatype = token.group(1, 2, 3, 4, 5, 6)
-                document.annotate(
-                    document.ids[iris[subject]], iris[name], unescape(value), language or "", iris[datatype]
-                )
+                term_id = document.ids[iris[subject]]
+                document.annotate(term_id, iris[name], unescape(value), language or "", iris[datatype])
                 if annotations:
                     document.properties.update(map(iris.__getitem__, _ANNOTATION_PROPERTY.findall(annotations)))
             elif kind == "open" or kind == "anonymous":

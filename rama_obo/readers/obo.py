@@ -23,8 +23,8 @@ _QUOTED_TAGS = {
 }
 _XREF_TAGS = {"xref", "xref_analog", "xref_unknown"}
 _LOGICAL_TAGS = {"is_a", "intersection_of", "relationship", "disjoint_from", "union_of", "equivalent_to"}
-_OTHER_TAGS = {"property_value", "subset", "comment", "created_by", "consider"}  # the common ones
-_TAGS = {*PLAIN_TAGS, *_QUOTED_TAGS, *_XREF_TAGS, *_LOGICAL_TAGS, *_OTHER_TAGS, "id"}
+_HELD_TAGS = {*PLAIN_TAGS, *_QUOTED_TAGS, *_XREF_TAGS, *_LOGICAL_TAGS} - {"creation_date"}  # by a Term
+_COMMON_TAGS = {*_HELD_TAGS, "id", "creation_date", "property_value", "subset", "comment", "created_by", "consider"}
 _RELATION_TAGS = ("is_a", "inverse_of", "transitive_over", "holds_over_chain", "equivalent_to_chain", "disjoint_from")
 _CONDITIONS = {"gci_relation", "gci_filler"}
 _CARDINALITIES = {"cardinality", "minCardinality", "maxCardinality"}
@@ -53,6 +53,10 @@ class _Reader:
         self._typedefs(text)
         for kind, start, clauses in stanzas:
             self._stanza(kind, start, clauses)
+        self._finish(header)
+
+    def _finish(self, header: list[Clause]) -> None:
+        """With the header's clauses that give way to those of stanzas."""
         document = self.document
         for tag, value, line in header:
             if tag == "default-namespace":
@@ -70,7 +74,7 @@ class _Reader:
         clauses: list[Clause] = []
         for number, line in enumerate(text.split("\n"), 1):
             tag, colon, value = line.partition(":")
-            if tag in _TAGS:
+            if tag in _COMMON_TAGS:
                 clauses.append((tag, value.strip(), number))
             elif tag := tag.strip():
                 if tag[0] == "[" and "]" in tag:
@@ -99,27 +103,18 @@ class _Reader:
 
     def _typedefs(self, text: str) -> None:
         """Ahead of the terms, though they end the file."""
-        relations = []
-        for stanza in _TYPEDEF.finditer(text):
-            if text[text.rfind("\n", 0, stanza.start()) + 1 : stanza.start()].strip():
-                continue  # in a comment
-            values = defaultdict(list)
-            for tag, _, value in (line.partition(":") for line in stanza[1].split("\n")):
-                values[tag.strip()].append(
-                    obo_values.xref(value.strip()) if tag in _XREF_TAGS else plain(value.strip())
-                )
-            self.used_properties.update(split_word(value)[0] for value in values["property_value"])
-            if any(values["id"]):
-                is_metadata_tag, is_class_level = (
-                    "true" in values["is_metadata_tag"],
-                    "true" in values["is_class_level"],
-                )
-                self.typedefs.add(
-                    values["id"][0], [*values["name"], ""][0], values["xref"], is_metadata_tag, is_class_level
-                )
-                relations += [] if is_metadata_tag else " ".join(v for t in _RELATION_TAGS for v in values[t]).split()
+        relations = [name for values in _typedef_values(text) for name in self._typedef(values)]
         for name in relations:
             self.document.mention(self.names.properties[name], RELATION)
+
+    def _typedef(self, values: dict[str, list[str]]) -> list[str]:
+        """Returns the names of the other relations that it refers to."""
+        name, label = (plain(values[tag][0]) if values[tag] else "" for tag in ("id", "name"))
+        is_metadata, is_class_level = ("true" in map(plain, values[f"is_{t}"]) for t in ("metadata_tag", "class_level"))
+        if name:
+            self.typedefs.add(name, label, map(obo_values.xref, values["xref"]), is_metadata, is_class_level)
+        self.used_properties.update(split_word(value)[0] for value in values["property_value"])
+        return [] if is_metadata else [word for tag in _RELATION_TAGS for v in values[tag] for word in plain(v).split()]
 
     def _stanza(self, kind: str, start: int, clauses: list[Clause]) -> None:
         if kind == "term" and (found := self._id(clauses, most=1)):
@@ -127,9 +122,8 @@ class _Reader:
         elif kind == "term":
             self.document.note("skipped a [Term] with no id", f"line {start}")
         elif kind == "instance":
-            self.document.entities |= {
-                self.names.ids[plain(value)]: INDIVIDUAL for tag, value, _ in clauses if tag == "id"
-            }
+            for name in (plain(value) for tag, value, _ in clauses if tag == "id"):
+                self.document.entities[self.names.ids[name]] = INDIVIDUAL
         elif kind not in ("typedef", "annotation"):
             self.document.note("skipped a stanza of an unknown kind", f"line {start}")
 
@@ -150,16 +144,14 @@ class _Reader:
                 fields["xref"][term_id].append((obo_values.xref(value), ""))
             elif tag in _LOGICAL_TAGS:
                 self._logical(term_id, tag, value, number)
-            elif tag in PLAIN_TAGS and tag != "creation_date":
+            elif tag in PLAIN_TAGS:
                 fields[PLAIN_TAGS[tag]][term_id].append((plain(value), ""))
-            else:
+            elif tag == "property_value":
+                self.used_properties.add(name := value.partition(" ")[0])
+                if field := self.typedefs.fields[name]:
+                    fields[field][term_id].append((split_property_value(value)[1], ""))
+            if tag not in _HELD_TAGS:
                 others += tag, value
-                if tag == "creation_date":
-                    fields["created"][term_id].append((plain(value), ""))
-                elif tag == "property_value":
-                    self.used_properties.add(name := value.partition(" ")[0])
-                    if field := self.typedefs.fields[name]:
-                        fields[field][term_id].append((split_property_value(value)[1], ""))
         self.others.by_term[term_id].append("\n".join(others))
 
     def _logical(self, term_id: str, tag: str, value: str, line: int) -> None:
@@ -195,6 +187,16 @@ class _Reader:
         return (unescape(match[1]), match[2]) if match else (plain(value.partition(" [")[0]), "")
 
 
+def _typedef_values(text: str) -> Iterator[dict[str, list[str]]]:
+    """The raw values of each Typedef, by tag."""
+    for stanza in _TYPEDEF.finditer(text):
+        if not text[text.rfind("\n", 0, stanza.start()) + 1 : stanza.start()].strip():  # or else it is in a comment
+            values = defaultdict(list)
+            for tag, _, value in (line.partition(":") for line in stanza[1].split("\n")):
+                values[tag.strip()].append(value.strip())
+            yield values
+
+
 def _changes_meaning(pairs: list[tuple[str, str]], is_restriction: bool) -> bool:
     """Whether qualifiers make a clause conditional, or put `only` or a cardinality in the place of `some`."""
     values = dict(pairs)
@@ -212,9 +214,9 @@ class _OtherClauses:
     def annotations(self, term_id: str) -> Iterator[Annotation]:
         for parts in (text.split("\n") for text in self.by_term.get(term_id, ())):
             for tag, value in zip(parts[::2], parts[1::2], strict=True):
-                if tag != "property_value":
-                    yield self._names.tag_annotation(tag, plain(value).strip())
-                elif (
-                    found := self._names.property_annotation(*split_property_value(value))
-                ).property not in HELD_BY_TERM:
-                    yield found
+                if tag == "property_value":
+                    annotation = self._names.property_annotation(*split_property_value(value))
+                else:
+                    annotation = self._names.tag_annotation(tag, plain(value).strip())
+                if annotation.property not in HELD_BY_TERM:
+                    yield annotation

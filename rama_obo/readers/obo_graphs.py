@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from rama_obo.identifiers import OBO_BASE, OBO_IN_OWL, RDFS, is_iri, to_iri
+from rama_obo.identifiers import OBO_IN_OWL, RDFS, is_iri, to_iri
 from rama_obo.ontology import Annotation, Edge
 from rama_obo.readers.document import Document, LineCounter, Memo, decode
 from rama_obo.readers.vocabulary import ANNOTATION_PROPERTY, DATA_PROPERTY, INDIVIDUAL, PROPERTY, RELATION
@@ -14,7 +14,6 @@ Json = dict[str, Any]
 _IS_A = {"is_a", "subClassOf", "rdfs:subClassOf", RDFS + "subClassOf"}
 _NO_RELATIONS = {"type", "subPropertyOf", "inverseOf"}  # the other predicates of edges that are built in
 _PROPERTY_KINDS = {"OBJECT": RELATION, "DATA": DATA_PROPERTY, "ANNOTATION": ANNOTATION_PROPERTY}
-_SYNONYM_TYPE = re.compile(re.escape(OBO_BASE) + "[^#]*#")
 _NODE_OR_EDGE = re.compile(r'"id" ?: ?"([^"]*)"|"sub" ?: ?"([^"]*)",\s*"pred" ?: ?"is_a",\s*"obj" ?: ?"([^"]*)"')
 
 
@@ -44,12 +43,16 @@ class _Reader:
 
     def add(self, graph: Json) -> None:
         self.document.iri = self.document.iri or _text(graph.get("id") or "")
-        nodes = graph.get("nodes") or ()
+        nodes, edges = graph.get("nodes") or (), graph.get("edges") or ()
         others = {node["id"] for node in nodes if (node.get("type") or "CLASS") != "CLASS"}
+        # Where nodes have types, one that has a label alone is a synonym type, unless it is in the hierarchy.
+        presumed = {node["id"] for node in nodes if "lbl" in node}
+        if any("type" in node for node in nodes):
+            presumed &= {edge.get(end) for edge in edges if edge["pred"] in _IS_A for end in ("sub", "subj", "obj")}
         for node in nodes:
-            self._add_entity(node)
+            self._add_entity(node, node.get("type") or ("CLASS" if node["id"] in presumed else ""))
             self._add_texts(self.ids[node["id"]], node, node.get("meta") or {})
-        for edge in graph.get("edges") or ():
+        for edge in edges:
             if (subject := edge.get("sub") or edge["subj"]) not in others:
                 self._add_edge(subject, edge)
         for axiom in graph.get("logicalDefinitionAxioms") or ():
@@ -57,10 +60,9 @@ class _Reader:
         for axiom in graph.get("disjointClassExpressionsAxioms") or ():  # which OAK writes, and ROBOT does not
             self.document.disjoint_sets.append([self.ids[name] for name in axiom.get("classIds") or ()])
 
-    def _add_entity(self, node: Json) -> None:
-        """A subset has neither type nor label, and a synonym type has a label and an IRI with a #."""
-        term_id, kind = self.ids[node["id"]], node.get("type")
-        if kind == "CLASS" or (not kind and "lbl" in node and not _SYNONYM_TYPE.match(term_id)):
+    def _add_entity(self, node: Json, kind: str) -> None:
+        term_id = self.ids[node["id"]]
+        if kind == "CLASS":
             self.document.declare(term_id, self.lines.get(node["id"], 0))
         elif kind == "PROPERTY" and node.get("propertyType") in _PROPERTY_KINDS:
             self.document.entities[term_id] = _PROPERTY_KINDS[node["propertyType"]]

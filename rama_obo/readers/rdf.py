@@ -51,11 +51,11 @@ class Graph:
         elif self._is_logical[predicate]:
             if predicate != TYPE or not subject.startswith("_:") or target == ALL_DISJOINT:
                 self._links[predicate].append((subject, target, line))
-        elif subject == self._other_axiom:
+        elif subject.startswith("_:") and subject != self._other_axiom:
+            self._notes[subject].append(Annotation(predicate, "_:" if target.startswith("_:") else target, is_iri=True))
+        elif subject.startswith("_:") or target.startswith("_:"):
             self.document.properties.add(predicate)
-        elif subject.startswith("_:"):
-            self._notes[subject].append(Annotation(predicate, target, is_iri=True))
-        elif not target.startswith("_:"):
+        else:
             self.document.annotate(self.document.ids[subject], predicate, target, is_iri=True)
 
     def _add_role(self, node: str, role: str, target: str) -> None:

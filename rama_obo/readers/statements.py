@@ -36,9 +36,8 @@ class Statements:
         self.prefixes = Prefixes(self.ids, self.main.prefixes)
         self.labels = self._best("preferred_label") | self._best("label")
         self.parents, self.replaced_by = self._parents(), self._references("replaced_by")
-        self.obsolete = {
-            i for i, flags in self._all("deprecated").items() if {"true", "1"} & set(map(str.lower, flags))
-        }
+        deprecated = self._all("deprecated")
+        self.obsolete = {i for i, flags in deprecated.items() if {"true", "1"} & set(map(str.lower, flags))}
         self.obsolete.update(i for i, parents in self.parents.items() if OBSOLETE_CLASS in parents)
         self.alt_ids = self._alt_ids()
         self.owners = {alt: i for i, alts in self.alt_ids.items() for alt in alts if self._is_merged(alt, i)}
@@ -72,8 +71,8 @@ class Statements:
                 relationships.get(i, ()),
                 xrefs.get(i, ()),
                 sys.intern(namespaces.get(i, _NO_TEXT)[0]),
-                label[1].lower(),
-                definition[1].lower(),
+                label[1],
+                definition[1],
             )
             for i in self.ids
             if i not in owners
@@ -161,10 +160,12 @@ class Statements:
         return found
 
     def _best(self, field: str) -> dict[str, Text]:
-        best = (
-            (i, texts[0] if len(texts) == 1 else min(texts, key=preference)) for i, texts in self._texts(field).items()
-        )
-        return {i: text if value == text[0] else (value, text[1]) for i, text in best if (value := text[0].strip())}
+        found = {}
+        for i, texts in self._texts(field).items():
+            value, language = texts[0] if len(texts) == 1 else min(texts, key=preference)
+            if value := value.strip():
+                found[i] = value, language.lower()
+        return found
 
     def _texts(self, field: str) -> dict[str, list[Text]]:
         return _joined([document.fields[field] for document in self.documents])

@@ -1,5 +1,7 @@
 """Rules that hold for every syntax, shown in the shortest one."""
 
+import json
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -61,6 +63,12 @@ def test_texts_in_one_language_are_rivals(read):
     labels = '"pond"@en, "lake", "pond", "étang"@fr, "Teich"@de, "See"@de'
     ontology = read(f'{PREFIXES}:EX_1 a owl:Class; rdfs:label {labels}; :IAO_0000115 "Small."@en, "Petit."@fr .')
     assert ontology.rivals == (Rivals("EX:1", "label", ("pond", "lake")), Rivals("EX:1", "label", ("Teich", "See")))
+
+
+def test_a_json_node_with_no_type_is_a_class_only_in_the_hierarchy(read):
+    nodes = [{"id": "EX:1", "lbl": "water body"}, {"id": "EX:2", "type": "CLASS"}, {"id": "OMO:1", "lbl": "plural"}]
+    graph = {"nodes": nodes, "edges": [{"sub": "EX:2", "pred": "is_a", "obj": "EX:1"}]}
+    assert list(read(json.dumps({"graphs": [graph]}))) == ["EX:1", "EX:2"]
 
 
 def test_a_long_cycle_is_named_briefly(read):
