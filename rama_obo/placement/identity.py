@@ -57,6 +57,9 @@ def _objection(ontology: Ontology, term_id: str, existing: bool, uses: int) -> s
     if term_id in ontology and not existing:
         state = "obsolete " if ontology[term_id].obsolete else ""
         return f'the ID {term_id} belongs to the {state}term "{ontology.label(term_id)}"'
+    if not existing and (kind := ontology.other_ids.get(term_id)):
+        article = "an" if kind[0] in "aeiou" else "a"
+        return f"the ID {term_id} belongs to {article} {kind}"
     if not existing and (owner := ontology.alt_id_owners.get(term_id)):
         return f"the ID {term_id} is an alternative ID of {owner} ({ontology.label(owner)})"
     if uses > 1:

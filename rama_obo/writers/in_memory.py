@@ -127,10 +127,15 @@ class _Owlready:
         """The axiom's annotations go too, or they would state it again."""
         found = self.ontology._get_annotation_axioms(child.storid, self.owl.rdfs_subclassof, parent.storid, None)
         for axiom in list(found):
-            self.ontology._del_obj_triple_spo(axiom, None, None)
-            self.ontology._del_data_triple_spod(axiom, None, None, None)
+            self._delete_annotated(axiom)
         if parent in child.is_a:
             child.is_a.remove(parent)
+
+    def _delete_annotated(self, node: int) -> None:
+        for nested in list(self.ontology._get_obj_triples_po_s(self.owl.owl_annotatedsource, node)):
+            self._delete_annotated(nested)
+        self.ontology._del_obj_triple_spo(node, None, None)
+        self.ontology._del_data_triple_spod(node, None, None, None)
 
     def _declare(self, iri: str, kind: Any) -> Any:
         cut = max(map(iri.rfind, "#/:")) + 1

@@ -30,7 +30,7 @@ def test_a_curie_is_expanded_as_the_ontologys_own_ids_are(scripted, run_printed,
     (tmp_path / "t.csv").write_text(
         "ID,Label,Parent,In\nID,LABEL,SC %,SC EX:002 some %\nEX:003,tarn,lake,EX:001\n,mere,EX:003,\n"
     )
-    id_range = IdRange("1", "me", OWN, 3, 3, 9)
+    id_range = IdRange("1", "me", OWN, 3, 1, 9)
     suggester = scripted(ontology=tmp_path / "ex.ofn")
     assert 'belongs to the term "lake"' in suggester.suggest([NewTerm("pond", id="EX:001")])[0].barred
     result = suggester.suggest(tmp_path / "t.csv", id_range=id_range)
@@ -40,6 +40,15 @@ def test_a_curie_is_expanded_as_the_ontologys_own_ids_are(scripted, run_printed,
     patched = tmp_path / "out" / "patched-ex.ofn"
     assert "obolibrary" not in patched.read_text()
     assert rama_obo.load_ontology(patched)[f"{OWN}004"].parents == (f"{OWN}003",)
+
+
+def test_the_ids_of_relations_and_individuals_are_taken(scripted, kitchen, tmp_path):
+    others = "\n[Typedef]\nid: KITCHEN:0000100\nname: has part\n\n[Instance]\nid: KITCHEN:0000101\nname: my wok\n"
+    (tmp_path / "k.obo").write_text(kitchen.source.path.read_text() + others)
+    suggester = scripted(ontology=tmp_path / "k.obo")
+    assert numbers(suggester.suggest(["a"], id_range=RANGE)) == [102]
+    result = suggester.suggest([NewTerm(f"t {n}", id=f"KITCHEN:0000{n}", parents=("food",)) for n in (100, 101)])
+    assert [entry.barred.partition("belongs to ")[2] for entry in result] == ["a relation", "an individual"]
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 """What we write and print works in OAK, the ODK's checks, ROBOT and the shells of Windows."""
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
+import owlready2
 import pytest
 from click.testing import CliRunner
 
@@ -82,6 +84,26 @@ def test_a_label_is_no_formula_in_the_template_and_exact_for_robot(scripted, rob
     robot("template", "--template", "patch.tsv", "--output", "out.ofn", cwd=tmp_path)
     made = {(term.label, term.definition) for term in rama_obo.load_ontology(tmp_path / "out.ofn").live if term.label}
     assert made == {(term.label, term.definition) for term in terms}
+
+
+def test_a_move_removes_an_axiom_with_a_nested_annotation(scripted, robot, run_printed, tmp_path):
+    stem = f"{OBO_BASE}EX_"
+    axioms = (
+        f'Declaration(Class(<{stem}002>)) AnnotationAssertion(rdfs:label <{stem}002> "tarn")\n'
+        f'SubClassOf(Annotation(Annotation(rdfs:label "why") rdfs:comment "seen") <{stem}002> <{stem}001>)'
+    )
+    suggester = scripted({"cold lake": {"lake": 0.9}}, {"cold lake": {"tarn": 0.9}}, lakes(tmp_path, stem, "", axioms))
+    result = suggester.suggest([NewTerm("cold lake", id="EX:003")], move_children=True)
+    result.write(tmp_path)
+    run_printed(summary.after_patch(result, tmp_path))
+    assert rama_obo.load_ontology(tmp_path / "patched-lakes.ofn")["EX:002"].parents == ("EX:003",)
+
+    robot("convert", "--input", "lakes.ofn", "--output", "lakes.owl", cwd=tmp_path)
+    target = owlready2.World().get_ontology((tmp_path / "lakes.owl").as_uri()).load()
+    result.apply_to(target)
+    target.save(str(tmp_path / "applied.owl"))
+    assert rama_obo.load_ontology(tmp_path / "applied.owl")["EX:002"].parents == ("EX:003",)
+    assert not re.search("why|seen", (tmp_path / "applied.owl").read_text())
 
 
 def test_no_robot_command_is_printed_for_a_syntax_that_it_cannot_read(scripted, kitchen, tmp_path):

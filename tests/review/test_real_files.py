@@ -90,6 +90,14 @@ def test_the_envo_edit_file_gains_just_the_intended_axioms(shared, scripted, tmp
     assert (source.syntax, set(source.imports)) == ("ofn", set(imports))
 
 
+def test_minting_passes_the_id_of_a_relation_of_envo(shared, envo, scripted):
+    id_range = rama_obo.load_id_range(shared / "ontologies" / "envo-idranges.owl", 2)
+    assert "ENVO:01001307" in envo.relations
+    assert scripted(ontology=envo).suggest(["a"], id_range=id_range)[0].id > "ENVO:01001307"
+    with pytest.raises(rama_obo.RamaError, match=r"envo/modules/\w+\.owl was not read"):
+        scripted(ontology=shared / "ontologies" / "envo-edit.owl").suggest(["a"], id_range=id_range)
+
+
 def test_a_row_whose_id_belongs_to_another_term_stays_out(shared, envo, scripted):
     result = scripted(ontology=envo).suggest(shared / "inputs" / "tables" / "envo-neon.csv", accept="all")
     (barred,) = (entry for entry in result if entry.barred)
