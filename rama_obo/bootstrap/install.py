@@ -36,8 +36,10 @@ def install(python: str, arguments: Sequence[str]) -> int:
 
 def create(folder: Path) -> str:
     """Make a virtual environment that has pip, or keep the one that is there, and return its Python."""
+    python = str(folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+    if _answers(python, "-m", "pip", "--version"):
+        return python
     venv.create(folder, symlinks=os.name != "nt")
-    python = str(folder / ("Scripts" if os.name == "nt" else "bin") / "python")
     if subprocess.run([python, "-m", "ensurepip", "--default-pip"], capture_output=True).returncode:
         # Debian, Ubuntu and so the ODK's image keep ensurepip in a package of its own. pip needs nothing but itself.
         pip = find_spec("pip")
