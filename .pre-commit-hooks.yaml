@@ -1,6 +1,6 @@
 - id: rama-obo-check
   name: rama-obo check
-  description: Find missing, doubtful, obsolete and redundant parents, duplicates and cycles that a commit adds.
+  description: Find the wrong and missing parents, duplicates, cycles, and clashing or temporary IDs that a commit adds.
   entry: python -m rama_obo.bootstrap.pre_commit
   language: python
   additional_dependencies: [--no-deps]  # the first run installs them, with the torch that suits the machine

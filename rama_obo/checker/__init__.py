@@ -4,7 +4,7 @@ import os
 import warnings
 from pathlib import Path
 
-from rama_obo.checker import doubts, git, names, structure
+from rama_obo.checker import doubts, git, ids, names, structure
 from rama_obo.checker.change import Change
 from rama_obo.checker.findings import Finding, IncompleteCheck, Suggested, in_order
 from rama_obo.checker.models import Models
@@ -35,7 +35,7 @@ def check(
     """
     head = load_ontology(ontology)
     change = Change(head, None if base is None else _load_base(base, head.source.path))
-    findings = [*structure.faults(change), *names.duplicates(change)]
+    findings = [*ids.faults(change), *structure.faults(change), *names.duplicates(change)]
     if use_model:
         most = AUDIT_DOUBTS if most_doubts is None and change.is_audit else most_doubts
         try:

@@ -5,7 +5,17 @@ from typing import Literal, NamedTuple
 
 from rama_obo.errors import RamaError
 
-Kind = Literal["doubtful-parent", "no-parent", "duplicate", "obsolete-parent", "redundant-parent", "cycle"]
+Kind = Literal[
+    "doubtful-parent",
+    "no-parent",
+    "duplicate",
+    "obsolete-parent",
+    "redundant-parent",
+    "cycle",
+    "disjoint-parents",
+    "id-clash",
+    "temporary-id",
+]
 Severity = Literal["error", "warning"]
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
-from itertools import permutations
+from itertools import chain, permutations
 
 from rama_obo.checker.change import Change, is_live
 from rama_obo.checker.findings import Finding
-from rama_obo.ontology import Ontology, Term, id_space, reachable
+from rama_obo.ontology import Ontology, Term, reachable
 from rama_obo.placement.hierarchy import Hierarchy
+from rama_obo.values.suggestions import is_temporary
 
 LONGEST_PATH_SHOWN = 8
 
@@ -18,6 +19,8 @@ def faults(change: Change) -> Iterator[Finding]:
         cycles = _cycles(change.head)
         yield from _new_cycles(change, cycles)
         yield from _redundant_parents(change, cycles)
+    if change.head.disjoint_sets:
+        yield from _disjoint_parents(change)
     yield from _dead_parents(change)
     yield from _orphans(change)
 
@@ -80,6 +83,20 @@ def _implied(hierarchy: Hierarchy, term_id: str) -> dict[str, str]:
     return {parent: other for parent, other in pairs if hierarchy.is_within(other, parent)}
 
 
+def _disjoint_parents(change: Change) -> Iterator[Finding]:
+    """Terms that can have no member. Only the topmost are named, as all below them follow."""
+    head, members = change.head, set(chain(*change.head.disjoint_sets))
+    for term in change.terms:
+        pair = head.disjoint_pair([term.id]) if len(term.parents) > 1 or term.id in members else None
+        if not pair or change.base.disjoint_pair([term.id]) or any(head.disjoint_pair([p]) for p in term.parents):
+            continue
+        leading = [parent for parent in term.parents if any(change.now.is_within(parent, top) for top in pair)]
+        parent = max(leading, key=lambda parent: change.is_new_edge(term.id, parent))
+        says = f"is a kind of both {' and '.join(map(change.name, pair))}, which are declared disjoint"
+        other = next(top for top in pair if not change.now.is_within(parent, top))
+        yield change.finding("disjoint-parents", "error", term, says, parent, other_id=other)
+
+
 def _dead_parents(change: Change) -> Iterator[Finding]:
     """Parents that are obsolete, or that no file declares."""
     head, base = change.head, change.base
@@ -94,7 +111,10 @@ def _dead_parents(change: Change) -> Iterator[Finding]:
         elif parent in base:
             says = f"has the parent {change.name(parent)}, which was removed"
             yield change.finding("obsolete-parent", "error", term, says, parent)
-        elif id_space(parent) == head.prefix or not (change.is_audit or base.can_be_parent(parent)):
+        elif is_temporary(parent):
+            says = f"has the parent {parent}, a temporary ID that no term has"
+            yield change.finding("temporary-id", "error", term, says, parent)
+        elif head.is_own(parent) or not (change.is_audit or base.can_be_parent(parent)):
             says = f"has the parent {parent}, which is declared nowhere"
             yield change.finding("doubtful-parent", "warning", term, says, parent)
 

@@ -33,7 +33,7 @@ Examples:
 def command(
     ontologies: tuple[str], form: str, fail_on: str, output: Path | None, no_model: bool, **options: Any
 ) -> None:
-    """Find missing, doubtful, obsolete and redundant parents, duplicates and cycles in a change to ONTOLOGY."""
+    """Find wrong and missing parents, duplicates, cycles, and clashing or temporary IDs in a change to ONTOLOGY."""
     from rama_obo.checker import IncompleteCheck, check, reports
     from rama_obo.errors import RamaError
 

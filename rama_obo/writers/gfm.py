@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 
-_MARKUP = re.compile(r"[\\`*_\[\]|~$#]|^[-+=]|(?<=\d)[.)](?= |$)")
+_MARKUP = re.compile(r"[\\`*_\[\]|~$#]|^[-+=]")
 # GitHub finds these in the rendered text, where escapes are gone. A space of no width after each match hides it.
 _LIVE = re.compile(
     r"""
@@ -14,6 +14,7 @@ _LIVE = re.compile(
     | [\da-f]{6}(?=[\da-f])            # commits
     | :(?=//) | www(?=\.)              # web addresses
     | :(?=[\w+-]+:)                    # emoji, some of which are images
+    | ^\d+(?=[.)](?:\s|$))             # and the number of a list's item, which is Markdown's own
     """,
     re.VERBOSE | re.IGNORECASE,
 )

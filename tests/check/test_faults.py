@@ -6,8 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rama_obo import load_ontology
 from rama_obo.checker import check
 from rama_obo.ontology import Edge, Ontology, Term
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*of which the first is used")
 
 
 def term(name, *parents, **fields):
@@ -52,6 +55,62 @@ def found(*changed, base=BASE, removed=()):
 )
 def test_findings(changed, expected):
     assert found(*changed) == expected
+
+
+def read(tmp_path, text):
+    (path := tmp_path / "x.obo").write_text(OBO + text, encoding="utf-8")
+    return load_ontology(path)
+
+
+OBO = """ontology: x
+[Term]\nid: X:1\nname: thing
+[Term]\nid: X:2\nname: food\nis_a: X:1\ndisjoint_from: X:3
+[Term]\nid: X:3\nname: tool\nis_a: X:1
+[Term]\nid: X:4\nname: bread\ndef: "A baked food." []\nis_a: X:2
+[Term]\nid: X:5\nname: knife\nis_a: X:3
+[Term]\nid: X:6\nname: obsolete trencher\nis_obsolete: true
+[Typedef]\nid: X:7\nname: made of
+"""
+
+
+@pytest.mark.parametrize(
+    ("added", "expected"),
+    [
+        ("[Term]\nid: X:4\nname: bread\n", []),
+        ("[Term]\nid: X:4\nname: parsnip\n", [("id-clash", "X:4", "", "")]),
+        ('[Term]\nid: X:4\ndef: "A root." []\n', [("id-clash", "X:4", "", "")]),
+        ("[Term]\nid: X:6\nname: parsnip\nis_a: X:2\n", [("id-clash", "X:6", "", "")]),
+        ("[Term]\nid: X:7\nname: parsnip\nis_a: X:2\n", [("id-clash", "X:7", "", "")]),
+        ("[Typedef]\nid: X:5\nname: cuts\n", [("id-clash", "X:5", "", "")]),
+        ("[Term]\nid: TEMP:1a\nname: parsnip\nis_a: X:2\n", [("temporary-id", "TEMP:1a", "", "")]),
+        ("[Term]\nid: X:8\nname: parsnip\nis_a: TEMP:1a\n", [("temporary-id", "X:8", "TEMP:1a", "")]),
+        ("[Term]\nid: X:5\ndisjoint_from: X:1\n", [("disjoint-parents", "X:5", "X:3", "X:5")]),
+        (
+            "[Term]\nid: X:8\nname: sop\nis_a: X:4\nis_a: X:5\n[Term]\nid: X:9\nname: milk sop\nis_a: X:8\n",
+            [("disjoint-parents", "X:8", "X:4", "X:3")],
+        ),
+    ],
+)
+def test_ids_and_disjointness_in_a_change_and_in_an_audit(tmp_path, added, expected):
+    base, head = read(tmp_path, ""), read(tmp_path, added)
+    for before in (base, None):
+        findings = check(head, before, use_model=False)
+        assert [(f.kind, f.id, f.parent_id, f.other_id) for f in findings if f.severity == "error"] == expected
+    assert check(head, head) == []
+
+
+def test_the_new_edge_is_blamed_for_disjoint_parents(tmp_path):
+    (finding,) = check(read(tmp_path, "[Term]\nid: X:4\nis_a: X:5\n"), read(tmp_path, ""), use_model=False)
+    assert finding.message == "X:4 (bread) is a kind of both X:2 (food) and X:3 (tool), which are declared disjoint"
+    assert (finding.parent_id, finding.other_id) == ("X:5", "X:2")
+
+
+def test_two_batches_that_robot_fused(shared):
+    findings = check(
+        *(shared / "inputs/defaults" / name for name in ("two-batches-merged.obo", "kitchen.obo")), use_model=False
+    )
+    assert [(f.kind, f.id) for f in findings] == [("id-clash", "KITCHEN:0000100")] * 2
+    assert "2 labels" in findings[0].message and '"boning knife", "parsnip"' in findings[0].message
 
 
 def test_a_removed_parent():
