@@ -1,5 +1,5 @@
-name: rama-obo check
-description: Find missing, doubtful, obsolete and redundant parents, duplicates and cycles that a change adds.
+name: rama-obo
+description: Find the faults that a change adds to an ontology or, on an `issues` event, answer a term request.
 
 inputs:
   ontology:
@@ -14,6 +14,9 @@ inputs:
   model:
     description: Set to false to look only for the faults that take no model to see.
     default: "true"
+  token:
+    description: Writes the comment on an issue, for which it needs `issues` permission to write.
+    default: ${{ github.token }}
 
 runs:
   using: composite
@@ -61,6 +64,7 @@ runs:
 
     - id: check
       name: Check
+      if: ${{ github.event_name != 'issues' }}
       shell: bash
       env:
         ONTOLOGY: ${{ inputs.ontology }}
@@ -73,15 +77,26 @@ runs:
         options=(--format github --fail-on "$FAIL_ON")
         if [[ -n $BASE ]]; then options+=("--base=$BASE"); fi
         if [[ $MODEL == false ]]; then options+=(--no-model); fi
-        mkdir -p "$CACHE"
-        before=$(find "$CACHE" -type f | sort)
-        status=0
-        "$VENV/bin/rama-obo" check "${options[@]}" -- "$ONTOLOGY" || status=$?
-        if [[ $(find "$CACHE" -type f | sort) != "$before" ]]; then echo learned=true >> "$GITHUB_OUTPUT"; fi
-        exit "$status"
+        with_cache "$VENV/bin/rama-obo" check "${options[@]}" -- "$ONTOLOGY"
+
+    - id: answer
+      name: Answer the issue
+      if: ${{ github.event_name == 'issues' }}
+      shell: bash
+      env:
+        ONTOLOGY: ${{ inputs.ontology }}
+        TOKEN: ${{ inputs.token }}
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        source "$GITHUB_ACTION_PATH/environment.sh"
+        # An error may quote the issue, and the runner obeys commands anywhere in a line of the log.
+        resume=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+        echo "::stop-commands::$resume"
+        trap 'printf "\n::%s::\n" "$resume"' EXIT
+        with_cache "$VENV/bin/python" "$GITHUB_ACTION_PATH/answer.py" 2>&1
 
     - name: Save the encoder and the model, also after a failed check
-      if: ${{ !cancelled() && steps.check.outputs.learned == 'true' }}
+      if: ${{ !cancelled() && (steps.check.outputs.learned || steps.answer.outputs.learned) }}
       uses: actions/cache/save@v4
       with:
         path: ${{ runner.temp }}/rama-obo-cache

@@ -3,6 +3,7 @@
 The installs are real but offline: they find torch and the other dependencies in the environment of the tests.
 """
 
+import json
 import os
 import re
 import shutil
@@ -31,6 +32,9 @@ def run(*command, **options):
 
 @pytest.fixture
 def checkout(tmp_path, monkeypatch):
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    monkeypatch.setenv("HF_HUB_CACHE", HF_HUB_CACHE)  # spares a second download of the encoder
     copy, libraries = tmp_path / "rama-obo", tmp_path / "libraries"
     for name in ("rama_obo", "plugins"):
         shutil.copytree(CHECKOUT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
@@ -54,8 +58,9 @@ class Runner:
     def __init__(self, action, temp, event_name, context):
         self.action, self.temp, self.event_name = action, temp, event_name
         self.manifest = yaml.safe_load((action / "action.yml").read_text())
-        self.context = {f"inputs.{name}": spec.get("default", "") for name, spec in self.manifest["inputs"].items()}
-        self.context |= {"inputs.ontology": EDIT_FILE, "runner.temp": str(temp)} | context
+        self.context = {"inputs.ontology": EDIT_FILE} | context
+        for name, spec in self.manifest["inputs"].items():
+            self.context.setdefault(f"inputs.{name}", self.evaluate(spec.get("default", "")))
         self.context["steps.python.outputs.python-path"] = sys.executable
         temp.mkdir()
 
@@ -84,7 +89,11 @@ class Runner:
 
     @property
     def steps(self):
-        return [step for step in self.manifest["runs"]["steps"] if "run" in step]
+        return [step for step in self.manifest["runs"]["steps"] if "run" in step and self.is_due(step)]
+
+    def is_due(self, step):
+        condition = re.fullmatch(r"\$\{\{ github.event_name (..) '(\w+)' \}\}", step["if"]) if "if" in step else None
+        return "if" not in step or (self.event_name == condition[2]) == (condition[1] == "==")
 
 
 @pytest.fixture
@@ -105,9 +114,6 @@ def pull_request(repository, tmp_path):
 
 
 def test_the_action_on_a_pull_request(checkout, pull_request, tmp_path, monkeypatch):
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    monkeypatch.setenv("HF_HUB_CACHE", HF_HUB_CACHE)  # spares a second download of the encoder
     event = {"github.event.pull_request.base.sha": pull_request["first"]}
     runner = Runner(checkout / "plugins/github-action", tmp_path / "runner temp", "pull_request", event)
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")  # as in a container
@@ -120,6 +126,29 @@ def test_the_action_on_a_pull_request(checkout, pull_request, tmp_path, monkeypa
     assert "KITCHEN:0009001" in (tmp_path / "workspace" / EDIT_FILE).read_text().split("\n", line - 1)[-1][:30]
     assert "rye flatbread" in (runner.temp / "summary").read_text()
     assert runner.context["steps.check.outputs.learned"] == "true"
+
+
+def test_the_action_on_a_strangers_issue(checkout, repository, github, tmp_path, monkeypatch):
+    repository.write(EDIT_FILE, KITCHEN)
+    sha, event = repository.commit(), tmp_path / "event.json"
+    monkeypatch.setenv("GITHUB_EVENT_PATH", str(event))
+    runner = Runner(checkout / "plugins/github-action", tmp_path / "temp", "issues", {"github.token": "secret"})
+    tricks = "$(touch made) `touch made` @someone #12 ##[error]forged <img src=x> www.example.org"
+    body = f"**Label:** β rye flatbread\n**Definition:** A flatbread of rye.\n**Parent:** {tricks}\n\n::error::forged"
+    event.write_text(json.dumps({"issue": {"number": 7, "title": f"NTR: {tricks}", "body": body}}))
+    steps = [runner.step(step, repository.root, sha) for step in runner.steps]
+    log = "".join(done.stdout for done in steps)
+    assert [done.returncode for done in steps] == [0, 0, 0] and "forged" not in log, log
+    assert re.fullmatch(r"::stop-commands::([0-9a-f]{32})\n.*\n::\1::\n", steps[-1].stdout, re.DOTALL)
+    assert not repository.git("status", "--porcelain") and runner.context["steps.answer.outputs.learned"] == "true"
+    (comment,) = github.comments
+    assert "### β rye flatbread" in comment["body"] and "**flatbread** `KITCHEN:0000005`" in comment["body"]
+    assert not re.search("@someone|#12|<img|www[.]", comment["body"])
+
+    github.read_only = True
+    event.write_text(json.dumps({"issue": {"number": 7, "title": "Withdrawn", "body": None}}))
+    done = runner.step(runner.steps[-1], repository.root, sha)
+    assert done.returncode == 2 and re.search(r"`issues: write`\.\s+::\w+::\n$", done.stdout)
 
 
 @pytest.mark.parametrize(
@@ -142,7 +171,7 @@ def test_the_action_finds_its_base(pull_request, tmp_path, event_name, context, 
     assert (done.returncode, "::error::" in done.stdout) == ((2, True) if expected is None else (0, False))
 
 
-def test_the_action_and_the_documented_workflow_pass_actionlint(repository):
+def test_the_action_and_the_documented_workflows_pass_actionlint(repository):
     """actionlint reads only workflows, so the action's steps are also given to it as one."""
     shutil.copytree(CHECKOUT / "plugins", "rama-obo/plugins")
     action = yaml.safe_load(Path("rama-obo/plugins/github-action/action.yml").read_text())
@@ -151,8 +180,11 @@ def test_the_action_and_the_documented_workflow_pass_actionlint(repository):
     job = {"runs-on": "ubuntu-latest", "steps": action["runs"]["steps"]}
     steps = yaml.safe_dump({"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"steps": job}})
     repository.write(".github/workflows/steps.yml", steps)
-    documented = re.search("```yaml\n(name: .*?)```", (CHECKOUT / "docs/check.md").read_text("utf-8"), re.DOTALL)[1]
-    repository.write(".github/workflows/documented.yml", re.sub(r"OWNER/(\S+)@\S+", r"./\1", documented))
+    checking, answering = re.findall(
+        "```yaml\n(name: .*?)```", (CHECKOUT / "docs/check.md").read_text("utf-8"), re.DOTALL
+    )
+    for name, workflow in {"checking": checking, "answering": answering}.items():
+        repository.write(f".github/workflows/{name}.yml", re.sub(r"OWNER/(\S+)@\S+", r"./\1", workflow))
     done = run(program("actionlint"))
     assert (done.returncode, done.stdout) == (0, "")
 
