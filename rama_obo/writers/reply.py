@@ -31,10 +31,10 @@ def render(result: Suggestions) -> str:
 
 def _paragraphs(result: Suggestions, entry: Suggestion) -> Iterator[str]:
     yield f"### {_text(entry.label)}"
-    twins = [match.id for match in entry.matches if match.kind == "label"]
+    twins = [(match.id, match.label) for match in entry.matches if match.kind == "label"]
     if entry.existing or (twins and entry.status == "duplicate"):
-        term_id = entry.id if entry.existing else twins[0]
-        yield f"This term exists already: {_name(result, term_id, result.label(term_id))}."
+        term_id, label = (entry.id, entry.label) if entry.existing else twins[0]
+        yield f"This term exists already: {_name(result, term_id, label)}."
         if term_id in result.ontology and (definition := result.ontology[term_id].definition):
             yield f"> {_text(definition)}"
         if not (entry.existing and entry.term.parents):  # which asks for a new parent
