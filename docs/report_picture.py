@@ -11,7 +11,7 @@ EXAMPLES = DOCS.parent / "examples"
 SHOWN = "gorgonzola"
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, chromium(1280, 750) as browser:
+    with tempfile.TemporaryDirectory() as folder, chromium(1280, 810) as browser:
         rama_obo.suggest(EXAMPLES / "kitchen.obo", EXAMPLES / "new_terms.tsv").write(folder)
         show_report(browser, Path(folder, "report.html"))
         browser.find_element("xpath", f"//*[@class='label' and text()='{SHOWN}']").click()

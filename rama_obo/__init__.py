@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from rama_obo.readers import load_ontology as load_ontology
     from rama_obo.readers.idranges import load_id_range as load_id_range
     from rama_obo.readers.terms import load_terms as load_terms
+    from rama_obo.values.decision import Decision as Decision
     from rama_obo.values.match import Match as Match
     from rama_obo.values.new_term import NewTerm as NewTerm
     from rama_obo.values.suggestions import Candidate as Candidate
@@ -40,6 +41,7 @@ _MODULES = {
     "readers": ["load_ontology"],
     "readers.idranges": ["load_id_range"],
     "readers.terms": ["load_terms"],
+    "values.decision": ["Decision"],
     "values.match": ["Match"],
     "values.new_term": ["NewTerm"],
     "values.suggestions": ["Candidate", "Child", "Suggestion"],

@@ -1,9 +1,13 @@
 """Suggestions as the API returns them, with the ways to write them."""
 
 import os
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from rama_obo.placement.deciding import Decider, at
+from rama_obo.values.decision import Decision
 from rama_obo.values.suggestions import Suggestions
 from rama_obo.writers import folder as output
 from rama_obo.writers import in_memory, reply, review, stored
@@ -11,6 +15,19 @@ from rama_obo.writers import in_memory, reply, review, stored
 
 class Result(Suggestions):
     """The suggestions for a batch, in input order."""
+
+    def decide(self, decisions: Mapping[str, Decision | None]) -> "Result":
+        """This result under further decisions, which pass the guards of `rama-obo patch`.
+
+        Terms, parents and children go by ID, IRI or label. None takes a decision back.
+        """
+        decider, resolved = Decider(self.ontology, self), {}
+        for name, decision in decisions.items():
+            row = decider.row(name)
+            with at(row.term.label):
+                resolved[row.key] = decision and decider.resolved(decision)
+        origin = self.origin._replace(is_unfiled=True)
+        return replace(self, suggestions=decider.apply(resolved, {}), origin=origin)
 
     def records(self) -> list[dict[str, Any]]:
         """The rows of the review file, for `pandas.DataFrame`."""
@@ -28,6 +45,7 @@ class Result(Suggestions):
         """Write the review file, the report and the patches.
 
         Files that rama-obo did not write are never replaced, and edited ones only with `overwrite`.
+        That also discards the folder's decisions, in the report too, unless this result has them.
         """
         return output.write_all(self, Path(folder), overwrite=overwrite)
 

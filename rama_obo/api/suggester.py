@@ -7,17 +7,19 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
+from rama_obo.api.earlier import Earlier, read_earlier
 from rama_obo.api.result import Result
-from rama_obo.errors import RamaError
+from rama_obo.errors import RamaError, warn
 from rama_obo.placement import Accept, Batch, Rules, often_has_several_parents, place
 from rama_obo.placement.duplicates import DuplicateFinder
+from rama_obo.placement.keeping import Kept
 from rama_obo.placement.minting import Minter
 from rama_obo.placement.plausibility import PLAUSIBLE
 from rama_obo.readers import load_ontology
 from rama_obo.readers.terms import load_terms
 from rama_obo.values.id_range import IdRange
-from rama_obo.values.suggestions import lasting_ids
-from rama_obo.writers.folder import ids_in_sight
+from rama_obo.values.suggestions import Origin, lasting_ids
+from rama_obo.writers.in_sight import ids_in_sight
 
 if TYPE_CHECKING:
     from rama_obo.engine import Ranker
@@ -73,6 +75,7 @@ class Suggester:
         ignore_holds: bool = False,
         id_range: IdRange | None = None,
         folder: str | os.PathLike[str] | None = None,
+        overwrite: bool = False,
     ) -> Result:
         """Place `terms`, which is anything that `load_terms` reads.
 
@@ -84,7 +87,9 @@ class Suggester:
         move_children: also move the existing terms that probably belong under an accepted term.
         ignore_holds: treat rows that would be held for a curator like any others.
         id_range: from `load_id_range`, for terms that have no ID. Without it they get temporary IDs.
-        folder: where the result is to be written. Minting avoids the IDs of the batches in and beside it.
+        folder: where the result is to be written. The decisions that it holds are kept for unchanged terms, and
+            minting avoids the IDs of the batches in and beside it.
+        overwrite: do not keep the folder's decisions.
         """
         if top < 1 or positions < 0:
             raise RamaError(f"top must be 1 or more and positions 0 or more, not {top} and {positions}")
@@ -92,10 +97,17 @@ class Suggester:
             raise RamaError(f"accept must be one of {', '.join(get_args(Accept))}, not {accept!r}")
         new_terms = load_terms(terms, title=title)
         batch = Batch(self._finder, new_terms, self._minter(id_range, folder) if id_range else None)
+        earlier = Earlier() if folder is None or overwrite else read_earlier(self.ontology, Path(folder))
+        kept = Kept(batch, earlier.entries)
+        lost = [*earlier.lost, *kept.lost]
+        for message in lost:
+            warn(message)
         judged = max(top, PLAUSIBLE) if any(given.parents for given in batch.given) else top
         rank = partial(self.ranker.rank, independent=independent, top=judged + SPARE_PARENTS, positions=positions)
         rules = Rules(top, accept, move_children, self._several_parents, ignore_holds)
-        result = Result(self.ontology, tuple(place(batch, batch.rank(rank), rules)), self.ranker.rough)
+        entries = place(batch, batch.rank(rank, kept.decisions), rules, kept.decisions)
+        origin = Origin(digests=earlier.digests, is_partial=bool(lost) or earlier.has_remarks)
+        result = Result(self.ontology, tuple(entries), self.ranker.rough, origin)
         if id_range:
             self._minted.update(lasting_ids(result).items())
         return result

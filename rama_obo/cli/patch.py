@@ -14,7 +14,7 @@ import click
     "folder",
     type=click.Path(path_type=Path),
     metavar="DIR",
-    help="The folder that `suggest` wrote.  [default: that of REVIEW_FILE]",
+    help="The folder that `suggest` wrote.  [default: the one that REVIEW_FILE is in or came from]",
 )
 @click.option("--overwrite", is_flag=True, help="Replace the patches even if they were edited.")
 def command(ontology: str, review_file: Path, folder: Path | None, overwrite: bool) -> None:
@@ -22,11 +22,12 @@ def command(ontology: str, review_file: Path, folder: Path | None, overwrite: bo
 
     \b
       rama-obo patch envo.obo rama-obo-out/suggestions.tsv
+      rama-obo patch envo.obo ~/Downloads/"suggestions (1).tsv"
     """
     from rama_obo import load_review
     from rama_obo.writers import summary
 
-    folder = folder or review_file.parent
     result = load_review(ontology, review_file, folder=folder)
+    folder = result.origin.folder or review_file.parent
     result.write_patches(folder, overwrite=overwrite)
-    click.echo(summary.after_patch(result, folder))
+    click.echo(summary.after_review(result, review_file, folder))

@@ -1,6 +1,7 @@
 """`rama-obo suggest`"""
 
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,7 @@ PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wro
 @click.option("--ignore-holds", is_flag=True, help="Accept held rows like any others.")
 @click.option("--id-ranges", type=PATH, metavar="FILE", help="An ODK *-idranges.owl file, for --id-range.")
 @click.option("--id-range", "range_name", metavar="NAME", help="Mint IDs from the range of this owner or number.")
-@click.option("--overwrite", is_flag=True, help="Replace rama-obo's own files even if they were edited.")
+@click.option("--overwrite", is_flag=True, help="Discard the folder's decisions, and any edits to its files.")
 @click.option("--model", type=PATH, metavar="DIR", help="A model saved by `rama-obo train`.")
 @engine_options
 def command(
@@ -71,14 +72,14 @@ def command(
         raise click.UsageError("--id-ranges FILE and --id-range NAME go together")
     from rama_obo import load_id_range, load_ontology, load_terms, suggest
     from rama_obo.writers import summary
-    from rama_obo.writers.folder import Folder, files_of
+    from rama_obo.writers.folder import REVIEWS, Folder, files_of
 
-    output = Folder(folder)
-    output.check([Path(ontology), Path(terms) if os.path.lexists(terms) else None, id_ranges], overwrite=overwrite)
+    check_folder = partial(Folder(folder).check, overwrite=overwrite, kept=REVIEWS)
+    check_folder([Path(ontology), Path(terms) if os.path.lexists(terms) else None, id_ranges])
     id_range = load_id_range(id_ranges, range_name) if id_ranges and range_name else None
     new_terms, loaded = load_terms(terms, title=title), load_ontology(ontology)
-    output.check(files_of(loaded), overwrite=overwrite)  # its imports are known only now
-    result = suggest(loaded, new_terms, id_range=id_range, folder=folder, **options)
+    check_folder(files_of(loaded))  # its imports are known only now
+    result = suggest(loaded, new_terms, id_range=id_range, folder=folder, overwrite=overwrite, **options)
     result.write(folder, overwrite=overwrite)
     if form == "text":
         click.echo(summary.after_suggest(result, ontology, folder))

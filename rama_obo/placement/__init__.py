@@ -1,6 +1,7 @@
 """From the engine's rankings to a consistent batch: no cycle, no redundant parent, duplicates, status."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from rama_obo.ontology import Ontology
@@ -10,6 +11,7 @@ from rama_obo.placement.cycles import choose_parents
 from rama_obo.placement.hierarchy import Hierarchy
 from rama_obo.placement.plausibility import as_ranked
 from rama_obo.placement.settling import settle
+from rama_obo.values.decision import Decision
 from rama_obo.values.ranking import Ranking
 from rama_obo.values.suggestions import Suggestion
 
@@ -23,17 +25,23 @@ def often_has_several_parents(ontology: Ontology) -> bool:
     return sum(count > 1 for count in counts) > OFTEN * len(counts)
 
 
-def place(batch: Batch, rankings: Sequence[Ranking], rules: Rules) -> list[Suggestion]:
-    hierarchy = Hierarchy(batch.ontology)
+def place(
+    batch: Batch, rankings: Sequence[Ranking], rules: Rules, decisions: Mapping[str, Decision] | None = None
+) -> list[Suggestion]:
+    """`decisions` are those kept from an earlier run, by the key of their row. All else gives way to them."""
+    hierarchy, decisions = Hierarchy(batch.ontology), decisions or {}
+    for key, decision in decisions.items():
+        for edge in decision.edges(key):
+            hierarchy.add(*edge)
     given = _add_given_parents(hierarchy, batch, rankings)
     by_key = {row.key: ranking for row, ranking in zip(batch.rows, rankings, strict=True)}
     passed_over = choose_parents(hierarchy, {key: ranking.parents for key, ranking in by_key.items()})
     assess = partial(Assessment, batch, hierarchy, as_ranked(batch.ontology, by_key), rules)
     suggestions = [
-        assess(row, parents, matches, ranking, passed_over[row.key]).suggestion()
+        assess(row, parents, matches, ranking, passed_over[row.key], decisions.get(row.key)).suggestion()
         for row, parents, matches, ranking in zip(batch.rows, given, batch.matches, rankings, strict=True)
     ]
-    return settle(batch.names, suggestions)
+    return settle(batch.names, [_with_possible_moves(hierarchy, batch, each) for each in suggestions])
 
 
 def _add_given_parents(hierarchy: Hierarchy, batch: Batch, rankings: Sequence[Ranking]) -> list[Given]:
@@ -49,3 +57,10 @@ def _add_given_parents(hierarchy: Hierarchy, batch: Batch, rankings: Sequence[Ra
             problem = f"the given parent {batch.names.describe(parent)} would close a cycle"
             kept[number] = Given(tuple(each for each in parents if each != parent), options, (*problems, problem))
     return kept
+
+
+def _with_possible_moves(hierarchy: Hierarchy, batch: Batch, entry: Suggestion) -> Suggestion:
+    parents, moves = entry.proposal.parents, entry.proposal.moves
+    possible = tuple(child for child in moves if hierarchy.add_unless_cycle(child, entry.id))
+    notes = [f"moving {batch.names.describe(child)} would close a cycle" for child in moves if child not in possible]
+    return replace(entry, proposal=Decision(parents, possible), notes=(*entry.notes, *notes)) if notes else entry

@@ -8,6 +8,7 @@ from rama_obo.placement.batch import Batch, Given
 from rama_obo.placement.hierarchy import Hierarchy
 from rama_obo.placement.identity import Row
 from rama_obo.placement.plausibility import is_far
+from rama_obo.values.decision import LEFT_OUT, Decision
 from rama_obo.values.match import Match
 from rama_obo.values.new_term import NewTerm
 from rama_obo.values.ranking import RankedParent, Ranking
@@ -39,6 +40,7 @@ class Assessment:
     matches: tuple[Match, ...]
     ranking: Ranking
     passed_over: int  # how many of the best parents would close a cycle
+    decision: Decision | None = None  # kept from an earlier run
 
     def suggestion(self) -> Suggestion:
         candidates = self._candidates()
@@ -49,18 +51,21 @@ class Assessment:
         # The status is about the term and its parent. A slip in the ID holds the row, and casts no doubt on those.
         holds += tuple(filter(None, [self.batch.id_objection(self.row)]))
         accepted = self._accepted(best, status) if self.rules.ignore_holds or not holds else ()
+        moves = self._moved([candidate for candidate in candidates if candidate.parent_id in accepted])
         return Suggestion(
             term=self._term(),
             status=status,
             candidates=candidates,
-            accepted=accepted,
-            moved=self._moved([candidate for candidate in candidates if candidate.parent_id in accepted]),
+            proposal=Decision(accepted, moves),
+            decision=self.decision,
             matches=self.matches,
             notes=tuple(dict.fromkeys([*holds, *doubts, *self._remarks(best)])),
             positions=self.ranking.positions,
             existing=self.row.existing,
             barred=self.row.barred,
             holds=holds,
+            shortfall=self._shortfall() if status == "review" and not doubts else "",
+            needs=tuple(row.term.id for row in self.batch.names.rows_named_by(self.row.term)),
         )
 
     def _term(self) -> NewTerm:
@@ -71,7 +76,8 @@ class Assessment:
 
     def _candidates(self) -> tuple[Candidate, ...]:
         ranked = self.ranking.parents[self.passed_over :][: self.rules.top]
-        named = {*self.given.parents, *self.given.options}.difference(parent.id for parent in ranked)
+        named = {*self.given.parents, *self.given.options, *(self.decision or LEFT_OUT).parents}
+        named -= {parent.id for parent in ranked}
         second = self._second(ranked)
         ranks = [*enumerate(ranked, 1), *((None, parent) for parent in self.ranking.parents if parent.id in named)]
         return tuple(self._candidate(parent, rank, second=parent is second) for rank, parent in ranks)
@@ -107,9 +113,7 @@ class Assessment:
 
     def _holds(self) -> Iterator[str]:
         """What keeps a row out of the patch until a curator accepts it."""
-        yield from self.row.term.holds
-        if not self.row.existing:
-            yield from map(str, self.matches)
+        yield from self.batch.holds(self.row, self.matches)
         if self.given.parents:  # else no given parent is patched, whatever is wrong with them
             yield from self.given.problems
         for parent in self.given.parents:
@@ -159,6 +163,13 @@ class Assessment:
         if self.row.same_as:
             return "duplicate"
         return "confident" if best and best.confidence >= self.ranking.confident_from and not doubts else "review"
+
+    def _shortfall(self) -> str:
+        if self.ranking.confident_from < 1:
+            return f"the best parent falls short of the {self.ranking.confident_from:.0%} that it needs to be confident"
+        if not (self.row.term.definition or self.row.existing):
+            return "it has no definition, and a label alone misleads too often for any parent to be confident"
+        return "in cases like this the best parent is wrong too often to be confident, however high it scores"
 
     def _accepted(self, best: Candidate | None, status: Status) -> tuple[str, ...]:
         if self.rules.accept == "none" or status == "duplicate" or self.row.barred:

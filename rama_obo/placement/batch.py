@@ -1,6 +1,6 @@
 """The terms of one table, made ready for the engine, and its rankings brought back to them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +12,8 @@ from rama_obo.placement.id_forms import IdForms
 from rama_obo.placement.identity import Row, identify
 from rama_obo.placement.minting import Minter
 from rama_obo.placement.names import Names
+from rama_obo.values.decision import Decision
+from rama_obo.values.match import Match
 from rama_obo.values.new_term import NewTerm
 from rama_obo.values.ranking import Position, RankedParent, Ranking
 
@@ -35,6 +37,10 @@ class Batch:
         self._stand_ins |= {row.key: row.term.id for row in self.rows if row.barred and row.existing}
         self.given = [self._given(row.term) for row in self.rows]
 
+    def holds(self, row: Row, matches: Iterable[Match]) -> list[str]:
+        """What holds a row, whatever its parent."""
+        return [*row.term.holds, *(() if row.existing else map(str, matches))]
+
     def id_objection(self, row: Row) -> str:
         is_new_id = row.has_given_id and not (row.existing or row.barred)
         return self._id_forms.objection(row.term.id) if is_new_id else ""
@@ -43,9 +49,16 @@ class Batch:
     def _id_forms(self) -> IdForms:
         return IdForms(self.ontology)
 
-    def rank(self, rank: Callable[[Sequence[NewTerm]], Sequence[Ranking]]) -> list[Ranking]:
-        """Each row's ranking. New rows are ranked against the whole ontology, with no term of it hidden."""
-        queries = [self._query(row, given) for row, given in zip(self.rows, self.given, strict=True)]
+    def rank(
+        self, rank: Callable[[Sequence[NewTerm]], Sequence[Ranking]], decisions: Mapping[str, Decision] | None = None
+    ) -> list[Ranking]:
+        """Each row's ranking. New rows are ranked against the whole ontology, with no term of it hidden.
+
+        The engine gets the parents of a row's decision in place of those that the row came with.
+        """
+        decided = {key: Given(decision.parents, (), ()) for key, decision in (decisions or {}).items()}
+        named = [decided.get(row.key, given) for row, given in zip(self.rows, self.given, strict=True)]
+        queries = list(map(self._query, self.rows, named))
         new = [query for query in queries if query.id not in self.ontology]
         old = {query.id: query for query in queries if query.id in self.ontology}
         rankings = dict(zip((query.id for query in new), rank(new), strict=True)) if new else {}
@@ -53,7 +66,7 @@ class Batch:
             rankings.update(zip(fold, rank([old[term_id] for term_id in fold] + new), strict=False))
         return [
             self._without_twins(self._with_stand_ins(rankings[row.key]), row, given)
-            for row, given in zip(self.rows, self.given, strict=True)
+            for row, given in zip(self.rows, named, strict=True)
         ]
 
     def _given(self, term: NewTerm) -> Given:

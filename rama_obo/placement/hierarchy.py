@@ -42,6 +42,11 @@ class Hierarchy:
         steps = zip(_walk(term_id, self.parents), _walk(other, self.children), strict=False)
         return other == ROOT or any(above == other or below == term_id for (above, _), (below, _) in steps)
 
+    def implies(self, child: str, parent: str) -> bool:
+        """Whether the ontology has this edge, or the child is below the parent by another way."""
+        others = (other for other in self.parents(child) if other != parent)
+        return parent in self.ontology.parents(child) or any(self.is_within(other, parent) for other in others)
+
     def path(self, term_id: str, ancestor: str) -> list[tuple[str, str]]:
         """The (child, parent) edges of a shortest way up from a term to one of its ancestors."""
         reached_from = {}

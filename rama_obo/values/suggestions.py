@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple, overload
+from pathlib import Path
+from typing import Literal, NamedTuple, Protocol, overload
 
 from rama_obo.identifiers import OBO_BASE, to_iri
 from rama_obo.ontology import Ontology
+from rama_obo.values.decision import LEFT_OUT, Decision
 from rama_obo.values.match import Match
 from rama_obo.values.new_term import NewTerm
 from rama_obo.values.patch import Addition, Move, Parent, Patch
@@ -69,6 +74,15 @@ class Suggestion:
     existing: bool = False  # the ontology has this ID with this label, so the term can only gain a parent
     barred: str = ""  # why it can never enter a patch, such as an ID that belongs to another term
     holds: tuple[str, ...] = ()  # why it enters the patch only once a curator accepts it; each is among the notes
+    proposal: Decision = LEFT_OUT  # what `suggest` would accept, for as long as nobody decides
+    decision: Decision | None = None  # the curator's
+    obstacles: tuple[str, ...] = ()  # why less is accepted than is wanted; each is among the notes
+    shortfall: str = ""  # why the status is `review`, where no note tells
+    needs: tuple[str, ...] = ()  # the IDs of the other new terms that its class expressions name
+
+    @property
+    def wanted(self) -> Decision:
+        return self.decision or self.proposal
 
     @property
     def id(self) -> str:
@@ -86,6 +100,36 @@ def lasting_ids(entries: Iterable[Suggestion]) -> dict[str, str]:
     }
 
 
+class _Identified(Protocol):
+    @property
+    def term(self) -> NewTerm: ...
+    @property
+    def existing(self) -> bool: ...
+
+
+def fingerprints(entries: Sequence[_Identified]) -> list[str]:
+    """What each term is known by from run to run. Its ID counts only to tell it from one that is otherwise alike."""
+    found = [
+        _hash([each.term.label, each.term.definition, sorted(each.term.parents), each.existing]) for each in entries
+    ]
+    uses = Counter(found)
+    return [mark if uses[mark] == 1 else _hash([mark, each.term.id]) for mark, each in zip(found, entries, strict=True)]
+
+
+def _hash(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, default=vars).encode()).hexdigest()[:16]
+
+
+class Origin(NamedTuple):
+    """The files from which a result took its decisions. Writing the result may replace those, and no others."""
+
+    folder: Path | None = None  # that `suggest` wrote
+    digests: frozenset[str] = frozenset()
+    is_edited: bool = False  # whether a review file held a decision that `suggest` had not written into it
+    is_unfiled: bool = False  # whether the result has decisions that the folder's own review file lacks
+    is_partial: bool = False  # whether the files may hold something of the curator's that the result does not
+
+
 @dataclass(frozen=True)
 class Suggestions(Sequence[Suggestion]):
     """The suggestions for a batch, in input order."""
@@ -93,6 +137,7 @@ class Suggestions(Sequence[Suggestion]):
     ontology: Ontology = field(compare=False)
     suggestions: tuple[Suggestion, ...]
     rough: bool = False  # the ontology was too small to calibrate confidences on
+    origin: Origin = field(default=Origin(), compare=False)
 
     @overload
     def __getitem__(self, index: int) -> Suggestion: ...
@@ -111,6 +156,11 @@ class Suggestions(Sequence[Suggestion]):
     def new(self) -> dict[str, Suggestion]:
         """The suggestions that add a term, by ID. A parent that is not among them is one of the ontology's."""
         return {entry.id: entry for entry in self.suggestions if not entry.existing and not entry.barred}
+
+    @cached_property
+    def run(self) -> str:
+        """A short name, shared by the runs that have the same terms, proposals and decisions."""
+        return _hash([fingerprints(self), [(entry.id, entry.proposal, entry.decision) for entry in self]])[:8]
 
     def label(self, term_id: str) -> str:
         """The label of a term of the batch or of the ontology."""

@@ -6,15 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from rama_obo.values.suggestions import Candidate, Suggestion, Suggestions
+from rama_obo.writers import stamps
 
 NAME = "suggestions.tsv"
 YES = "yes"
+CHOSEN, LEFT_OUT = "chosen", "left out"  # the marks of a curator's decision
 SEPARATOR = "|"
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Row(NamedTuple):
-    """A row of the review file. `patch` reads `id`, `parent_id`, `accept`, `move_children` and `child_ids`."""
+    """A row of the review file."""
 
     id: str
     label: str
@@ -28,6 +30,8 @@ class Row(NamedTuple):
     move_children: str
     child_ids: str
     child_labels: str
+    decision: str
+    stamp: str
 
 
 def render(result: Suggestions) -> str:
@@ -42,13 +46,18 @@ def render_positions(result: Suggestions) -> str | None:
 
 
 def rows(result: Suggestions, entry: Suggestion) -> Iterator[Row]:
-    """One row for each candidate, in order; then one for each accepted parent that is none; and never no row."""
+    """One row for each candidate, in order; then one for each wanted parent that is none; and never no row."""
     candidates = {candidate.parent_id: candidate for candidate in entry.candidates}
-    for number, parent_id in enumerate(dict.fromkeys([*candidates, *entry.accepted]) or [""]):
+    parent_ids = list(dict.fromkeys([*candidates, *entry.wanted.parents])) or [""]
+    decision = entry.decision
+    marks = (dict.fromkeys(decision.parents, CHOSEN) or {parent_ids[0]: LEFT_OUT}) if decision else {}
+    moved = decision.moves if decision else entry.moved
+    stamp = str(stamps.Stamp(result.run, stamps.checksum(entry.accepted, moved)))
+    for number, parent_id in enumerate(parent_ids):
         candidate = candidates.get(parent_id)
-        notes = [*(entry.notes if number == 0 else ()), candidate.note if candidate else ""]
-        moves = bool(entry.moved) and parent_id == entry.accepted[0]
-        children = entry.moved if moves else _proposed_children(candidate)
+        notes = [*((*entry.notes, entry.shortfall) if number == 0 else ()), candidate.note if candidate else ""]
+        moves = bool(moved) and parent_id == (entry.wanted.parents or parent_ids)[0]
+        children = moved if moves else _proposed_children(candidate)
         yield Row(
             id=entry.id,
             label=entry.label,
@@ -62,6 +71,8 @@ def rows(result: Suggestions, entry: Suggestion) -> Iterator[Row]:
             move_children=YES if moves else "",
             child_ids=SEPARATOR.join(children),
             child_labels=SEPARATOR.join(map(result.label, children)),
+            decision=marks.get(parent_id, ""),
+            stamp=stamp,
         )
 
 

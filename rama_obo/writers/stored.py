@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from rama_obo.errors import RamaError
 from rama_obo.plumbing import limits
+from rama_obo.values.decision import Decision
 from rama_obo.values.match import Match
 from rama_obo.values.new_term import Cell, NewTerm
 from rama_obo.values.suggestions import Candidate, Child, Suggestion, Suggestions
@@ -15,20 +17,22 @@ NAME = "suggestions.json"
 FORMAT = "rama-obo suggestions"
 VERSION = 1
 DAMAGED = "damaged; run `rama-obo suggest` again, into another folder"
-# Version 0.1.0 kept these two facts in notes alone.
+# Version 0.1.0 kept these facts in notes alone.
 _EXISTING = "the ontology has this term, so it can only gain a parent"
+_BARRED = "never patched: "
 _SAME_DEFINITION = re.compile(r"has the same definition as (\S+)(?: \((.*)\))?, which `robot report` .*")
 
 
 class Stored(NamedTuple):
-    entries: list[Suggestion]  # with nothing accepted
+    entries: list[Suggestion]
     rough: bool
+    run: str  # as in the review file's stamps; version 0.1.0 had none
     review_sha256: str  # of the review file as it was written; only version 0.1.0 kept that here
 
 
 def render(result: Suggestions) -> str:
     """One term a line."""
-    head = {"format": FORMAT, "version": VERSION, "rough": result.rough}
+    head = {"format": FORMAT, "version": VERSION, "rough": result.rough, "run": result.run}
     terms = ",\n".join(json.dumps(_record(entry), ensure_ascii=False) for entry in result)
     return f'{json.dumps(head).removesuffix("}")}, "terms": [\n{terms}\n]}}\n'
 
@@ -41,7 +45,7 @@ def load(path: Path) -> Stored:
     document = read(path, FORMAT, VERSION)
     try:
         entries = [_suggestion(record) for record in document["terms"]]
-        return Stored(entries, bool(document["rough"]), document.get("review_sha256", ""))
+        return Stored(entries, bool(document["rough"]), document.get("run", ""), document.get("review_sha256", ""))
     except (KeyError, TypeError, ValueError) as error:
         raise RamaError(f"{path}: {DAMAGED}") from error
 
@@ -59,6 +63,10 @@ def read(path: Path, format_name: str, version: int) -> dict[str, Any]:
     return document
 
 
+def decision_in(record: dict[str, Any]) -> Decision:
+    return Decision(_texts(record["parents"]), _texts(record["moves"]))
+
+
 def _record(entry: Suggestion) -> dict[str, Any]:
     term = entry.term
     return {
@@ -69,9 +77,15 @@ def _record(entry: Suggestion) -> dict[str, Any]:
         "given_parents": term.parents,
         "status": entry.status,
         "existing": entry.existing,
+        "barred": entry.barred,
         "holds": entry.holds,
         "accepted": entry.accepted,
         "moved": entry.moved,
+        "proposal": vars(entry.proposal),
+        "decision": entry.decision and vars(entry.decision),
+        "obstacles": entry.obstacles,
+        "shortfall": entry.shortfall,
+        "needs": entry.needs,
         "notes": entry.notes,
         "matches": [match._asdict() for match in entry.matches],
         "candidates": [_candidate_record(candidate) for candidate in entry.candidates],
@@ -91,7 +105,7 @@ def _suggestion(record: dict[str, Any]) -> Suggestion:
         id=_text(record["id"]),
         label=_text(record["label"]),
         definition=_text(record["definition"]),
-        synonyms=tuple(map(_text, record["synonyms"])),
+        synonyms=_texts(record["synonyms"]),
         parents=tuple(record["given_parents"]),
         cells=tuple(Cell(*map(_text, cell)) for cell in record["cells"]),
         parent_cells=tuple((parent, Cell(*map(_text, cell))) for parent, *cell in record["parent_cells"]),
@@ -104,14 +118,29 @@ def _suggestion(record: dict[str, Any]) -> Suggestion:
     for noted in filter(None, map(_SAME_DEFINITION.fullmatch, record["notes"])):
         term_id, label = noted.groups("")
         matches.append(Match("definition", term_id, label, label))
+    barred = (note.removeprefix(_BARRED) for note in _texts(record["notes"]) if note.startswith(_BARRED))
+    accepted, moved = _texts(record["accepted"]), _texts(record["moved"])
     return Suggestion(
         term,
         record["status"],
         candidates,
+        accepted,
+        moved,
         matches=tuple(matches),
+        notes=_texts(record["notes"]),
         existing=bool(record.get("existing", _EXISTING in record["notes"])),
-        holds=tuple(map(_text, record.get("holds", ()))),
+        barred=_text(record.get("barred", next(barred, ""))),
+        holds=_texts(record.get("holds", ())),
+        proposal=decision_in(record["proposal"]) if "proposal" in record else Decision(accepted, moved),
+        decision=decision_in(record["decision"]) if record.get("decision") else None,
+        obstacles=_texts(record.get("obstacles", ())),
+        shortfall=_text(record.get("shortfall", "")),
+        needs=_texts(record.get("needs", ())),
     )
+
+
+def _texts(values: Iterable[object]) -> tuple[str, ...]:
+    return tuple(map(_text, values))
 
 
 def _text(value: object) -> str:

@@ -1,8 +1,11 @@
 """What the commands print: a short table, and what to do next."""
 
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
+from rama_obo.values.decision import LEFT_OUT
+from rama_obo.values.patch import Patch
 from rama_obo.values.suggestions import Suggestion, Suggestions
 from rama_obo.writers import review, shell, template
 from rama_obo.writers.folder import REPORT
@@ -22,7 +25,9 @@ def after_suggest(result: Suggestions, ontology_name: str, folder: Path) -> str:
     )
     parts = [_notes(duplicates), _table(result), _notes(others)]
     parts.append(f"{_count(len(result), 'term')}: {statuses}. See {folder / REPORT}")
-    waiting = [entry for entry in result if not entry.accepted and entry.status != "duplicate"]
+    if kept := sum(entry.decision is not None for entry in result):
+        parts.append(f"Kept your decisions on {_count(kept, 'term')}. --overwrite would discard them.")
+    waiting = [entry for entry in result if not (entry.accepted or entry.decision or entry.status == "duplicate")]
     if waiting:
         held = sum(bool(entry.holds or entry.barred) for entry in waiting)
         offer = f"Take every best parent{' of the others' if held else ''} with --accept all, or\nset"
@@ -32,6 +37,14 @@ def after_suggest(result: Suggestions, ontology_name: str, folder: Path) -> str:
             + shell.command(["rama-obo", "patch", ontology_name, str(folder / review.NAME)])
         )
     return "\n\n".join(filter(None, [*parts, after_patch(result, folder)]))
+
+
+def after_review(result: Suggestions, review_file: Path, folder: Path) -> str:
+    unedited = (
+        f"{review_file} is unedited: it accepts just what `suggest` wrote into it.\n"
+        f"If you chose parents in {REPORT}, press Save there and name the file that it downloads.\n\n"
+    )
+    return ("" if result.origin.is_edited else unedited) + after_patch(result, folder)
 
 
 def after_patch(result: Suggestions, folder: Path) -> str:
@@ -45,6 +58,8 @@ def after_patch(result: Suggestions, folder: Path) -> str:
     if patch.moves:
         changes.append(f"moves {_count(len(patch.outgrown), 'existing term')}")
     said = f"{folder / template.NAME} {', '.join(changes)}."
+    if staying := list(_parents_that_stay(patch)):
+        said = "\n".join([*staying, said])
     if command := robot_command(patch, folder):
         return f"{said} To apply it:\n{command}"
     if patch.ontology.source.syntax == "json":
@@ -53,6 +68,12 @@ def after_patch(result: Suggestions, folder: Path) -> str:
             "run `rama-obo patch` with the OBO or OWL file from which the JSON is made."
         )
     return said
+
+
+def _parents_that_stay(patch: Patch) -> Iterator[str]:
+    for child, outgrown in patch.outgrown.items():
+        if others := [patch.label(each) or each for each in patch.ontology.parents(child) if each not in outgrown]:
+            yield _printable(f"{patch.label(child)} moves, and keeps its parent {' and '.join(others)} too.")
 
 
 def _table(result: Suggestions) -> str:
@@ -68,7 +89,12 @@ def _row(entry: Suggestion) -> tuple[str, ...]:
         best = entry.candidates[0]
         parent, confidence = _shorten(best.parent_label or best.parent_id), f"{best.confidence:.2f}"
     if entry.accepted:
-        in_patch = "yes" if entry.candidates and best.parent_id in entry.accepted else "with the given parent"
+        other = f"with {'your' if entry.decision else 'the given'} parent"
+        in_patch = "yes" if entry.candidates and best.parent_id in entry.accepted else other
+    elif entry.obstacles and entry.wanted.parents and not entry.existing:
+        in_patch = "waits"
+    elif entry.decision == LEFT_OUT:
+        in_patch = "left out"
     elif entry.holds and entry.status != "duplicate":
         in_patch = "held"
     return _shorten(entry.label), parent, confidence, entry.status, in_patch

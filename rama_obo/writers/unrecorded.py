@@ -4,9 +4,7 @@ Their files are taken over. As an edit cannot be ruled out, the first run that w
 """
 
 import csv
-import io
 import re
-import zipfile
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
@@ -16,7 +14,7 @@ from rama_obo.errors import RamaError
 from rama_obo.values.suggestions import Status, Suggestion, lasting_ids
 from rama_obo.writers import kgcl, markdown, review, stored, template
 from rama_obo.writers.annotations import given_cells
-from rama_obo.writers.record import EDITED, Record, digest
+from rama_obo.writers.record import EDITED, Record, digest_of
 
 
 def infer_record(folder: Path, patches: Iterable[str], results: Iterable[str]) -> Record:
@@ -35,17 +33,8 @@ def infer_record(folder: Path, patches: Iterable[str], results: Iterable[str]) -
     return Record(files, lasting_ids(stored_results.entries))
 
 
-def archive(folder: Path, inferred: Record) -> tuple[str, bytes]:
-    """The name and content of a zip file of the folder's files."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as packed:
-        for name in inferred.files:
-            packed.writestr(zipfile.ZipInfo(name), (folder / name).read_bytes())
-    return f"earlier-{digest(content.getvalue())[:8]}.zip", content.getvalue()
-
-
 def _digests(folder: Path, names: Iterable[str]) -> dict[str, str]:
-    return {name: digest((folder / name).read_bytes()) for name in names if (folder / name).is_file()}
+    return {name: digest_of(folder / name) for name in names if (folder / name).is_file()}
 
 
 def _is_patch_of(entries: Iterable[Suggestion], folder: Path) -> bool:

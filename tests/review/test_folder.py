@@ -1,6 +1,5 @@
 """The user's files are theirs."""
 
-import json
 import shutil
 import zipfile
 from pathlib import Path
@@ -126,17 +125,15 @@ def test_a_folder_of_the_first_release_works_and_loses_nothing(kitchen, released
 
 
 @pytest.mark.parametrize("edited", [False, True])
-def test_suggest_replaces_a_review_of_the_first_release_unless_it_was_edited(result, released, edited):
-    from rama_obo.writers.record import digest
-
-    head, newline, terms = (released / "suggestions.json").read_text().partition("\n")
-    written = json.loads(head + "]}")["review_sha256"]
-    head = head.replace(written, digest((released / "suggestions.tsv").read_bytes()))
-    (released / "suggestions.json").write_text(head + newline + terms)
+def test_suggest_keeps_the_edits_in_a_review_of_the_first_release(scripted, kitchen, ids, released, edit, edited):
     if edited:
-        append(released / "suggestions.tsv")
-    with pytest.raises(RamaError, match="has been edited") if edited else pytest.warns(RamaWarning, match="earlier-"):
+        edit(released / "suggestions.tsv", "boning knife", accept="yes")
+        edit(released / "suggestions.tsv", "parsnip", accept="")
+    result = scripted().suggest(kitchen.source.path.with_name("new_terms.tsv"), folder=released)
+    with pytest.warns(RamaWarning, match="earlier-"):
         result.write(released)
+    kept = {entry.label: entry.decision.parents for entry in result if entry.decision}
+    assert kept == ({"parsnip": (), "boning knife": (ids["knife"],)} if edited else {})
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import rama_obo
 from rama_obo import NewTerm, RamaError, RamaWarning
 from rama_obo.plumbing import plugins
 
+RECORD = "rama-obo-record.json"
 FORMULAS = ["=1+1", "+1 acid", "-80 freezer", "@SUM(A1)", '"big" 1/2', "3/4"]
 SCORES = {
     "feta": {"fresh cheese": 0.9, "cheese": 0.2},
@@ -47,7 +48,7 @@ def test_an_unedited_file_gives_the_same_patches(kitchen, sheet):
     before = contents(sheet.parent)
     rama_obo.load_review(kitchen, sheet).write_patches(sheet.parent)
     after = contents(sheet.parent)
-    for name in ("suggestions.md", "rama-obo-record.json"):  # the notes are about the review, once there is one
+    for name in ("suggestions.md", RECORD):  # the notes are about the review, once there is one
         del before[name], after[name]
     assert after == before
 
@@ -160,13 +161,6 @@ def test_a_bad_json_file_is_refused(kitchen, sheet, change, message):
         rama_obo.load_review(kitchen, sheet)
 
 
-def test_a_review_file_saved_elsewhere(kitchen, sheet, tmp_path):
-    moved = shutil.copy(sheet, tmp_path)
-    with pytest.raises(RamaError, match=r"suggestions\.json: not found"):
-        rama_obo.load_review(kitchen, moved)
-    assert edges(kitchen, moved, folder=sheet.parent) == {("feta", "fresh cheese")}
-
-
 def test_an_edited_file_is_never_overwritten_unasked(result, sheet, edit):
     original = contents(sheet.parent)
     edit(sheet, "pasta", accept="yes")
@@ -175,7 +169,7 @@ def test_an_edited_file_is_never_overwritten_unasked(result, sheet, edit):
         result.write(sheet.parent)
     assert contents(sheet.parent) == edited
     result.write(sheet.parent, overwrite=True)
-    assert contents(sheet.parent) == original
+    assert {name for name, _ in contents(sheet.parent).items() ^ original.items()} == {"report.html", RECORD}
 
 
 def test_stale_outputs_go_and_other_files_stay(scripted, kitchen, sheet, edit):
@@ -234,7 +228,7 @@ def test_the_patch_command_loads_no_model(kitchen, sheet, edit):
 
     edit(sheet, "pasta", accept="yes")
     done = run()
-    assert (done.returncode, "adds 8 terms" in done.stdout) == (0, True)
+    assert (done.returncode, "adds 9 terms" in done.stdout) == (0, True)
     assert not {"torch", "numpy"} & {line.split()[-1] for line in done.stderr.splitlines()}
     edit(sheet, "pasta", parent_id="nothing")
     before = contents(sheet.parent)

@@ -4,22 +4,25 @@ import base64
 import hashlib
 import json
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 from rama_obo.values.suggestions import Suggestions
 from rama_obo.writers.report.data import page_data
 
 # In order of need.
-SCRIPTS = ("dom.js", "taxonomy.js", "storage.js", "choices.js", "place.js", "detail.js", "list.js", "app.js")
+SCRIPTS = "dom taxonomy outcome storage memory choices saving finder place detail list header app"
 
 
-def render(result: Suggestions) -> str:
-    """Users' text is only ever JSON, and the page's policy lets no script or style run but its own."""
-    data = json.dumps(page_data(result), separators=(",", ":")).replace("<", "\\u003c")
-    script, style = "\n".join(map(_asset, SCRIPTS)), _asset("style.css")
+def render(result: Suggestions, folder: Path = Path(), overwrites: int = 0) -> str:
+    """The page for a folder, which has been overwritten so many times.
+
+    Users' text is only ever JSON, and the page's policy lets no script or style run but its own.
+    """
+    data = json.dumps(page_data(result, folder, overwrites), separators=(",", ":")).replace("<", "\\u003c")
+    script, style = "\n".join(_asset(f"{name}.js") for name in SCRIPTS.split()), _asset("style.css")
     return Template(_asset("page.html")).substitute(
         data=data,
-        data_hash=_hash(data),
         script=script,
         script_hash=_hash(script),
         style=style,

@@ -1,12 +1,15 @@
 // The pane of one entry: warnings, its text, its candidates, and the place under the candidate in view.
 
-const PARENTS_FOUND = 8;
+const FAMILY_SHOWN = 20;
+
+const keyButton = (key, text, onclick) => el("button.quiet", { onclick }, el("kbd", {}, key), text);
 
 /** The entry's candidates, and after them any other parent that is chosen or being tried. */
 function optionsOf(entry) {
-  const nodes = new Set([...entry.candidates.map(({ node }) => node), ...entry.accepted, view.parent]);
+  const others = [...entry.proposal.parents, ...wanted(entry).parents, view.parent];
+  const nodes = new Set([...entry.candidates.map(({ node }) => node), ...others]);
   nodes.delete(undefined);
-  const unscored = (node) => ({ node, percent: null, note: "not scored", reasons: [], attention: [], children: [] });
+  const unscored = (node) => ({ node, percent: null, note: "not scored", reasons: [], attention: [], children: new Map() });
   return [...nodes].map((node, index) => entry.candidates[index] ?? unscored(node));
 }
 
@@ -31,25 +34,60 @@ function heading(entry, candidate) {
       el("h1", { dir: "auto" }, entry.definition ? entry.label : highlighted(entry.label, attention)),
       el(`span.status.${entry.status}`, {}, entry.status),
       el("code", {}, shortId(entry.id)),
+      el("span.actions", {},
+        entry.decision && keyButton("r", "Reset", reset),
+        !isLeftOut(entry) && keyButton("0", "Leave out", leaveOut),
+      ),
     ),
     entry.definition
       ? el("p.definition", { dir: "auto" }, highlighted(entry.definition, attention))
       : el("p.definition.absent", {}, "No definition was given."),
     entry.synonyms.length && el("p.aside", {}, `Also called: ${entry.synonyms.join(" · ")}`),
-    attention.length && el("p.aside", {}, `Shaded: the words that attention weighted when comparing with “${nameOf(candidate.node)}”.`),
+    attention.length && el("p.aside", {}, `Shaded: the words that count for “${nameOf(candidate.node)}”.`),
+    data.texts[entry.shortfall] && el("p.aside.why", {}, `For review, as ${data.texts[entry.shortfall]}.`),
   );
 }
 
+/** What follows from the decisions as they stand, where that is not what the ticks suggest. */
+function consequences(entry) {
+  const { accepted, waitsFor, waitingOn } = view.outcome;
+  const [want, got] = [wanted(entry), accepted(entry)];
+  const labels = (some) => someOf(some.map(({ label }) => label));
+  const lost = (field) => someOf(want[field].filter((node) => !got[field].includes(node)).map(nameOf));
+  const awaited = waitsFor(entry);
+  const isOut = awaited.length || (!want.parents.length && !entry.existing);
+  return [
+    awaited.length && `Enters the patch as soon as ${labels(awaited)} ${awaited.length > 1 ? "do" : "does"}.`,
+    waitingOn(entry).length && `Out of the patch until this term is in it: ${labels(waitingOn(entry))}.`,
+    isOut && want.moves.length && `Not moved until this term is in the patch: ${lost("moves")}.`,
+    !isOut && lost("parents") && `Left out as a parent, since the term is below it already: ${lost("parents")}.`,
+    !isOut && lost("moves") && `Not moved, being below the term already: ${lost("moves")}.`,
+    ...got.moves.map((child) => {
+      const kept = someOf(keptParents(child, entry).map(nameOf));
+      return kept && `“${nameOf(child)}” moves here and also stays under ${kept}, which this term is not below.`;
+    }),
+  ].filter(Boolean);
+}
+
 function warnings(entry) {
-  const notes = [...entry.notes, ...objections(entry).map((text) => [text, ""])];
+  const hold = wanted(entry).parents.length ? "Hold overridden" : "Held until you choose a parent";
+  const item = ([text, definition]) => el("li", {},
+    el("strong", {}, text),
+    entry.holds.includes(text) && !isBarred(entry) && el("span.tag.plain", {}, hold),
+    definition && el("p", {}, definition),
+  );
   const grave = entry.status === "duplicate" || isBarred(entry);
-  const items = notes.map(([text, definition]) => el("li", {}, el("strong", {}, text), definition && el("p", {}, definition)));
-  return notes.length && el(`ul.notes.${grave ? "duplicate" : "review"}`, {}, items);
+  const following = consequences(entry);
+  return [
+    entry.notes.length && el(`ul.notes.${grave ? "duplicate" : "review"}`, {}, entry.notes.map(item)),
+    following.length && el("ul.notes.consequences", {}, following.map((text) => el("li", {}, text))),
+  ];
 }
 
 function card(entry, candidate, index) {
   const { node, percent, note, reasons } = candidate;
-  const chosen = entry.accepted.includes(node);
+  const chosen = wanted(entry).parents.includes(node);
+  const state = view.outcome.accepted(entry).parents.includes(node) ? "chosen" : chosen ? "waits" : "";
   const inView = node === view.parent;
   const box = el("input", {
     type: "checkbox",
@@ -58,10 +96,10 @@ function card(entry, candidate, index) {
     checked: chosen,
     disabled: isBarred(entry),
     onclick: (event) => event.stopPropagation(),
-    onchange: () => decide(toggled(entry.accepted, node), entry.moved, node),
+    onchange: () => toggleParent(node),
   });
-  const onclick = () => inView || show({ parent: node });
-  return el(`li.card.${chosen ? "chosen" : ""}`, { ariaCurrent: String(inView), onclick },
+  const onclick = () => inView || tryParent(node);
+  return el(`li.card.${state}`, { ariaCurrent: String(inView), onclick },
     el("label.pick", { onclick: (event) => event.stopPropagation() }, box, index < 9 && el("kbd", {}, String(index + 1))),
     el("div.about", {},
       el("div.name", {},
@@ -77,44 +115,40 @@ function card(entry, candidate, index) {
   );
 }
 
-function parentFinder() {
-  const found = el("div.found");
-  const option = (node) => el("button", { onclick: () => show({ parent: node }) },
-    nameOf(node), el("code", {}, shortId(data.ids[node])), newTag(node),
-  );
-  const input = el("input", {
-    type: "search",
-    id: "other",
-    placeholder: "Another parent: type a label or an ID",
-    ariaLabel: "Another parent",
-    autocomplete: "off",
-    oninput: () => {
-      const options = findParents(input.value, PARENTS_FOUND).map(option);
-      found.replaceChildren(...(options.length || !input.value ? options : [el("p.aside", {}, "No term has these words.")]));
-      found.scrollIntoView({ block: "nearest" });
-    },
-    onkeydown: (event) => {
-      if (event.key === "Enter") found.querySelector("button")?.click();
-    },
-  });
-  return el("div.finder", {}, input, found);
+function familyOffer(entry) {
+  const parents = parentsInView();
+  const family = familyOf(entry, parents);
+  const others = `this term and ${count(family.length, "other")}`;
+  return family.length && [
+    el("h2.family", {}, "Family", el("span.hint", {}, "undecided, with the same best candidate")),
+    el("p.aside", { id: "family" }, someOf(family.map(({ label }) => label), FAMILY_SHOWN)),
+    keyButton("f", parents.length ? `Put ${others} under ${someOf(parents.map(nameOf))}` : `Leave out ${others}`, chooseForFamily),
+  ];
 }
 
 function detailPane(entry) {
   if (!entry) return el("p.empty", {}, "No term matches the filters.");
   const options = optionsOf(entry);
   const candidate = options.find(({ node }) => node === view.parent);
-  const verdict = entry.accepted.length ? `is_a ${entry.accepted.map(nameOf).join(" and ")}` : "no parent chosen";
+  const [state, words] = standing(entry);
+  const verdict = state === "open" ? "undecided" : view.outcome.isPatched(entry) ? `is_a ${words}` : words;
+  const isOther = (node) => node !== entry.node && standIn(node) === node;
+  const canMove = (node) => isOther(node) && node !== view.parent && isMovable(node);
   return el("article", {},
     heading(entry, candidate),
     warnings(entry),
     el("div.columns", {},
       el("section", {},
-        el("h2", {}, "Parents", el(`span.verdict.${entry.accepted.length ? "chosen" : ""}`, {}, verdict)),
+        el("h2", {}, "Parents", el(`span.verdict.${state}`, {}, verdict)),
         el("ol.cards", {}, options.map((option, index) => card(entry, option, index))),
-        !isBarred(entry) && parentFinder(),
+        !isBarred(entry) && finder("other", "Another parent: type a name or an ID", isOther, tryParent),
       ),
-      candidate && el("section.place", {}, el("h2", {}, "Place"), el("div.picture", {}, placePicture(entry, candidate))),
+      candidate && el("section.place", {},
+        el("h2", {}, "Place", !isBarred(entry) && el("span.hint", {}, "tick a term to move it here")),
+        el("div.picture", {}, placePicture(entry, candidate)),
+        !isBarred(entry) && finder("mover", "Move another term under it", canMove, toggleChild),
+        familyOffer(entry),
+      ),
     ),
   );
 }

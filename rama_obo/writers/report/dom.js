@@ -3,6 +3,18 @@
 const byId = (id) => document.getElementById(id);
 const count = (number, one, many = `${one}s`) => `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
 
+function someOf(names, most = 5) {
+  const shown = names.slice(0, most).map((name) => `“${name}”`);
+  if (names.length > most) shown.push(`${(names.length - most).toLocaleString("en")} more`);
+  return new Intl.ListFormat("en-GB").format(shown);
+}
+
+/** A function that makes its value once, when first called. */
+function lazily(make) {
+  let value;
+  return () => (value ??= make());
+}
+
 /** el("button.primary", {onclick}, "Save"). Children may be nested arrays, and empty ones are left out. */
 function el(selector, properties, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -21,8 +33,8 @@ function withShare(element, percent) {
 const percentText = (percent) => (percent < 1 ? "<1%" : percent > 99 ? ">99%" : `${percent}%`);
 
 let toastTimer;
-function toast(...children) {
-  byId("toast").replaceChildren(el("div", {}, children));
+function toast(text) {
+  byId("toast").replaceChildren(el("div", {}, text));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => byId("toast").replaceChildren(), 9000);
 }

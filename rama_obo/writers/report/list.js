@@ -5,23 +5,44 @@ const STATUSES = ["duplicate", "review", "confident"];
 
 const urgency = (entry) => 2 * STATUSES.indexOf(entry.status) + (entry.notes.length ? 0 : 1);
 const ordered = [...entries].sort((a, b) => urgency(a) - urgency(b));
-const filter = { status: "all", words: [], openOnly: false };
+const filter = { status: "all", query: "", openOnly: false };
 let listed = ordered;
 
-function passes(entry) {
+const isOpen = (entry) => !entry.decision && !entry.proposal.parents.length;
+
+function passes(entry, words) {
   if (filter.status !== "all" && entry.status !== filter.status) return false;
-  if (filter.openOnly && entry.accepted.length) return false;
-  if (!filter.words.length) return true;
+  if (filter.openOnly && !isOpen(entry)) return false;
+  if (!words.length) return true;
   const parents = leadingParents(entry).flatMap((node) => [data.labels[node], data.ids[node]]);
   const text = [entry.label, shortId(entry.id), entry.definition, ...entry.synonyms, ...parents].join("\n").toLowerCase();
-  return filter.words.every((word) => text.includes(word));
+  return words.every((word) => text.includes(word));
 }
 
-const leadingParents = (entry) => (entry.accepted.length ? entry.accepted : entry.candidates.slice(0, 1).map(({ node }) => node));
+function leadingParents(entry) {
+  const { parents } = wanted(entry);
+  return parents.length ? parents : entry.candidates.slice(0, 1).map(({ node }) => node);
+}
+
+/** Where an entry stands with the patch: a class for its style, and a few words. */
+function standing(entry) {
+  const { parents, moves } = view.outcome.accepted(entry);
+  const waitsFor = view.outcome.waitsFor(entry);
+  if (parents.length) return ["chosen", parents.map(nameOf).join(", ")];
+  if (moves.length) return ["chosen", `${count(moves.length, "child", "children")} moved`];
+  if (waitsFor.length) return ["waits", `waits for ${waitsFor.map(({ label }) => label).join(", ")}`];
+  if (wanted(entry).parents.length) return ["out", "is there already"];
+  if (entry.decision) return ["out", isLeftOut(entry) ? "left out" : "no parent chosen"];
+  if (entry.status === "duplicate") return ["open", "exists already"];
+  if (isBarred(entry)) return ["open", "its ID cannot be used"];
+  const guesses = leadingParents(entry).map((node) => `${nameOf(node)}?`);
+  return ["open", (entry.holds.length ? ["held", ...guesses] : guesses).join(" · ")];
+}
 
 function listRow(entry, index) {
   const parents = leadingParents(entry);
   const percent = entry.candidates.find(({ node }) => node === parents[0])?.percent;
+  const [state, words] = standing(entry);
   const properties = {
     id: `row-${index}`,
     role: "option",
@@ -30,13 +51,13 @@ function listRow(entry, index) {
     ariaSetSize: listed.length,
     onclick: () => showEntry(entry),
   };
-  const row = el(`div.row.${entry.status}.${entry.accepted.length ? "chosen" : ""}`, properties,
+  const row = el(`div.row.${entry.status}.${state}`, properties,
     el("span.dot", { role: "img", ariaLabel: entry.status, title: entry.status }),
     el("span.label", {}, entry.label),
-    el("span.flag", {}, entry.notes.length && el("span", { title: entry.notes[0][0] }, "!")),
-    el("span.under", {}, entry.status === "duplicate" && !entry.accepted.length
-      ? "exists already"
-      : [entry.accepted.length && "✓ ", parents.map(nameOf).join(", "), !entry.accepted.length && parents.length && "?"]),
+    el("span.flag", {}, entry.decision
+      ? el("small", {}, "decided")
+      : entry.notes.length && el("span", { title: entry.notes[0][0] }, "!")),
+    el("span.under", {}, state === "chosen" && "✓ ", words),
     el("span.percent", {}, percent !== undefined && entry.status !== "duplicate" && percentText(percent)),
   );
   row.style.top = `${index * ROW_HEIGHT}px`;
@@ -60,11 +81,21 @@ function scrollListTo(entry) {
 }
 
 /** The list changes only when a filter does, so that a term does not vanish at the moment of its choice. */
-function applyFilter(change) {
+function applyFilter(change, kept) {
   Object.assign(filter, change);
-  listed = ordered.filter(passes);
+  const words = filter.query.toLowerCase().split(/\s+/).filter(Boolean);
+  listed = ordered.filter((entry) => entry === kept || passes(entry, words));
   for (const button of byId("filters").children) button.ariaPressed = String(button.value === filter.status);
   showEntry(listed.includes(view.entry) ? view.entry : listed[0]);
+}
+
+/** The filter of an earlier visit, unless it would hide everything. The term that was in view stays in the list. */
+function restoreFilter(earlier) {
+  const none = { ...filter };
+  applyFilter(earlier, view.entry);
+  if (!listed.length) applyFilter(none);
+  byId("search").value = filter.query;
+  byId("open-only").firstChild.checked = filter.openOnly;
 }
 
 function filterButton(status) {
