@@ -2,17 +2,21 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from rama_obo.completion import finish, refuse_disjoint
 from rama_obo.placement.deciding import Decider, at
 from rama_obo.values.decision import Decision
+from rama_obo.values.patch import Patch
 from rama_obo.values.suggestions import Suggestions
 from rama_obo.writers import folder as output
 from rama_obo.writers import in_memory, reply, review, stored
 
 
+@dataclass(frozen=True, repr=False)
 class Result(Suggestions):
     """The suggestions for a batch, in input order."""
 
@@ -28,6 +32,14 @@ class Result(Suggestions):
                 resolved[row.key] = decision and decider.resolved(decision)
         origin = self.origin._replace(is_unfiled=True)
         return replace(self, suggestions=decider.apply(resolved, {}), origin=origin)
+
+    def __post_init__(self) -> None:
+        refuse_disjoint(self.ontology, self.suggestions)
+
+    @cached_property
+    def patch(self) -> Patch:
+        """The accepted changes alone, with what follows from the accepted parents."""
+        return finish(super().patch, self)
 
     def records(self) -> list[dict[str, Any]]:
         """The rows of the review file, for `pandas.DataFrame`."""

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import datetime
 import os
+from collections.abc import Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 from rama_obo.api.earlier import Earlier, read_earlier
 from rama_obo.api.result import Result
+from rama_obo.completion import Defaults, Style, complete, without_disjoint
 from rama_obo.errors import RamaError, warn
 from rama_obo.placement import Accept, Batch, Rules, often_has_several_parents, place
 from rama_obo.placement.duplicates import DuplicateFinder
+from rama_obo.placement.identity import identify
 from rama_obo.placement.keeping import Kept
 from rama_obo.placement.minting import Minter
+from rama_obo.placement.names import Names
 from rama_obo.placement.plausibility import PLAUSIBLE
 from rama_obo.readers import load_ontology
 from rama_obo.readers.terms import load_terms
@@ -44,6 +49,7 @@ class Suggester:
     ) -> None:
         self.ontology = load_ontology(ontology)
         self._finder = DuplicateFinder(self.ontology)
+        self._style = Style(self.ontology)
         self._several_parents = often_has_several_parents(self.ontology)
         self._model = None if model is None else Path(model)
         self._encoder, self._preset, self._device = encoder, preset, device
@@ -73,6 +79,9 @@ class Suggester:
         accept: Accept = "confident",
         move_children: bool = False,
         ignore_holds: bool = False,
+        contributor: str | Sequence[str] | None = None,
+        date: str | datetime.date | None = None,
+        tracker_item: str | None = None,
         id_range: IdRange | None = None,
         folder: str | os.PathLike[str] | None = None,
         overwrite: bool = False,
@@ -86,6 +95,7 @@ class Suggester:
         accept: where no parent was given, which terms enter the patch. "none" leaves out given parents too.
         move_children: also move the existing terms that probably belong under an accepted term.
         ignore_holds: treat rows that would be held for a curator like any others.
+        contributor, date, tracker_item: for the terms whose rows have none. They are written in the ontology's style.
         id_range: from `load_id_range`, for terms that have no ID. Without it they get temporary IDs.
         folder: where the result is to be written. The decisions that it holds are kept for unchanged terms, and
             minting avoids the IDs of the batches in and beside it.
@@ -95,24 +105,31 @@ class Suggester:
             raise RamaError(f"top must be 1 or more and positions 0 or more, not {top} and {positions}")
         if accept not in get_args(Accept):
             raise RamaError(f"accept must be one of {', '.join(get_args(Accept))}, not {accept!r}")
-        new_terms = load_terms(terms, title=title)
-        batch = Batch(self._finder, new_terms, self._minter(id_range, folder) if id_range else None)
+        defaults, rows = Defaults(contributor, date, tracker_item), load_terms(terms, title=title)
+        minter = partial(self._minter, id_range, folder)  # each gives the rows the same IDs
+        new_terms = complete(
+            rows, self._style, defaults, lambda: Names(self._finder, identify(self._finder, rows, minter()))
+        )
+        batch = Batch(self._finder, new_terms, minter())
         earlier = Earlier() if folder is None or overwrite else read_earlier(self.ontology, Path(folder))
         kept = Kept(batch, earlier.entries)
-        lost = [*earlier.lost, *kept.lost]
-        for message in lost:
-            warn(message)
         judged = max(top, PLAUSIBLE) if any(given.parents for given in batch.given) else top
         rank = partial(self.ranker.rank, independent=independent, top=judged + SPARE_PARENTS, positions=positions)
         rules = Rules(top, accept, move_children, self._several_parents, ignore_holds)
-        entries = place(batch, batch.rank(rank, kept.decisions), rules, kept.decisions)
+        placed = place(batch, batch.rank(rank, kept.decisions), rules, kept.decisions)
+        entries, undone = without_disjoint(batch.names, placed)
+        lost = [*earlier.lost, *kept.lost, *undone]
+        for message in lost:
+            warn(message)
         origin = Origin(digests=earlier.digests, is_partial=bool(lost) or earlier.has_remarks)
         result = Result(self.ontology, tuple(entries), self.ranker.rough, origin)
         if id_range:
             self._minted.update(lasting_ids(result).items())
         return result
 
-    def _minter(self, id_range: IdRange, folder: str | os.PathLike[str] | None) -> Minter:
+    def _minter(self, id_range: IdRange | None, folder: str | os.PathLike[str] | None) -> Minter | None:
+        if not id_range:
+            return None
         return Minter(self.ontology, id_range, [*self._minted, *(() if folder is None else ids_in_sight(Path(folder)))])
 
 

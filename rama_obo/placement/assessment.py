@@ -86,7 +86,10 @@ class Assessment:
         within = self.hierarchy.is_within
         for parent in ranked[1:] if self.rules.several_parents else ():
             if parent.confidence >= SECOND_FROM and not (
-                within(parent.id, ranked[0].id) or within(ranked[0].id, parent.id) or within(parent.id, self.row.key)
+                within(parent.id, ranked[0].id)
+                or within(ranked[0].id, parent.id)
+                or within(parent.id, self.row.key)
+                or self.batch.ontology.disjoint_pair([parent.id, ranked[0].id])
             ):
                 return parent
         return None

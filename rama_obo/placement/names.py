@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rama_obo.ontology import ROOT
 from rama_obo.placement.duplicates import MOST_MATCHES, DuplicateFinder, same_name
 from rama_obo.placement.identity import Row
+from rama_obo.values.expression import classes
 from rama_obo.values.new_term import NewTerm
 
 _ENTITY = re.compile(r"'[^']+'|[^\s()']+")  # in Manchester syntax, a quoted label or a bare word
@@ -65,9 +66,15 @@ class Names:
         matches, *_ = self.finder.find([NewTerm(name), *([row.term] if row else [])])
         return any(match.id == term_id for match in matches)
 
+    def twin(self, term_id: str) -> str:
+        """The existing term for which a duplicate row stands, or ""."""
+        row = self.by_id.get(self.ontology.to_id(term_id))
+        return row.same_as if row else ""
+
     def rows_named_by(self, term: NewTerm) -> list[Row]:
         """The other new terms in a term's class expressions, which ROBOT cannot read unless they are in the patch."""
-        found: list[Row | None] = []
+        named = (term_id for axiom in term.axioms if not axiom.cells for term_id in classes(axiom.expression))
+        found = [self.by_id.get(self.ontology.to_id(term_id)) for term_id in named if not self.twin(term_id)]
         for cell in term.cells:
             template, _, separator = cell.template.partition(" SPLIT=")
             values = (cell.value.split(separator) if separator else [cell.value]) if "%" in template else []

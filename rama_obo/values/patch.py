@@ -38,6 +38,9 @@ class Patch:
     def __bool__(self) -> bool:
         return bool(self.additions or self.moves)
 
+    def adds(self, term_id: str) -> bool:
+        return term_id in self._added and self._added[term_id].term is not None
+
     def label(self, term_id: str) -> str:
         term = self._added[term_id].term if term_id in self._added else None
         return term.label if term else self.ontology.label(term_id)

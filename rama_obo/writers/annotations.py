@@ -2,19 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from rama_obo.identifiers import OBO_BASE, OBO_IN_OWL, RDFS, XSD, is_iri
 from rama_obo.ontology import Annotation, Ontology
-from rama_obo.values.new_term import Cell, NewTerm
+from rama_obo.values.new_term import Axiom, Cell, NewTerm, column_groups, given_cells
 from rama_obo.writers.prefixes import template_prefixes
 
 LABEL = f"{RDFS}label"
 COMMENT = f"{RDFS}comment"
 DEFINITION = f"{OBO_BASE}IAO_0000115"
 XREF = f"{OBO_IN_OWL}hasDbXref"
+NAMESPACE, CREATED_BY, CREATED = (OBO_IN_OWL + name for name in ("hasOBONamespace", "created_by", "creation_date"))
 SYNONYM_SCOPES = {f"{OBO_IN_OWL}has{scope}Synonym": scope.lower() for scope in ("Exact", "Broad", "Narrow", "Related")}
 
 # A template may name a property by its label. These are the labels that OBO ontologies share.
@@ -32,8 +32,6 @@ _PROPERTIES_BY_LABEL = {
     "term tracker item": f"{OBO_BASE}IAO_0000233",
 }
 _ANNOTATION = re.compile(r">?(?:A (?P<plain>.+)|AI (?P<iri>.+)|AL (?P<tagged>.+)@([\w-]+)|AT (?P<typed>.+)\^\^(\S+))")
-_CONTRIBUTORS = "A dc:contributor SPLIT=|"  # as a plain table's column is read
-_ORCID = re.compile(r"\b(000\d)[- ]?(\d{4})[- ]?(\d{4})[- ]?(\d{3}[\dXx])\b")
 _NO_STATEMENT = ("", "TYPE", "CLASS_TYPE")
 
 
@@ -42,55 +40,12 @@ class Statement(NamedTuple):
     annotations: tuple[Annotation, ...] = ()  # on the statement itself, such as a definition's sources
 
 
-def cells_of(term: NewTerm) -> tuple[Cell, ...]:
-    """The cells that go into a patch."""
-    cells = given_cells(term)
-    if all(cell.template != _CONTRIBUTORS for cell in cells):
-        return cells
-    return tuple(cell for group in column_groups(cells) for cell in _with_contributors_as_iris(group))
-
-
-def _with_contributors_as_iris(group: Sequence[Cell]) -> Sequence[Cell]:
-    """The ODK's `iri-range` check wants an IRI. A contributor who has only a name stays text, in another column."""
-    first, *others = group
-    if first.template != _CONTRIBUTORS or any(cell.template for cell in others):
-        return group
-    iris, names = [], []
-    for value in filter(None, map(str.strip, first.value.split("|"))):
-        orcids = [f"https://orcid.org/{'-'.join(parts).upper()}" for parts in _ORCID.findall(value)]
-        if orcids or re.fullmatch(r'https?://[^\s<>"]+', value):
-            iris += orcids or [value]
-        else:
-            names.append(value)
-    as_iris = Cell(f"{first.header} (IRI)", "AI dc:contributor SPLIT=|", "|".join(iris))
-    return [as_iris, replace(first, value="|".join(names)), *others]
-
-
-def given_cells(term: NewTerm) -> tuple[Cell, ...]:
-    """The term's own cells, or default ones. Each synonym has a column, since SPLIT has no escape."""
-    return term.cells or (
-        Cell("Label", "LABEL", term.label),
-        Cell("Definition", "A IAO:0000115", term.definition),
-        *(Cell("Synonym", "A oboInOwl:hasRelatedSynonym", synonym) for synonym in term.synonyms),
-    )
-
-
-def column_groups(cells: Sequence[Cell]) -> list[list[Cell]]:
-    """Each column with those that must stay behind it: `>` columns, which annotate it, and ignored ones."""
-    groups: list[list[Cell]] = []
-    for cell in cells:
-        if not groups or cell.template[:1] not in ("", ">"):
-            groups.append([])
-        groups[-1].append(cell)
-    return groups
-
-
 def _is_statement(cell: Cell) -> bool:
     return bool(cell.value) and cell.template not in _NO_STATEMENT
 
 
 class CellReader:
-    """Reads annotation columns. Class expressions need ROBOT and the ontology's relations, and are left out."""
+    """Reads annotation columns. Those of class expressions are in the term's axioms, or else are left out."""
 
     def __init__(self, ontology: Ontology) -> None:
         self.prefixes = template_prefixes(ontology)
@@ -98,10 +53,11 @@ class CellReader:
         self._column = cache(self._read_template)
 
     def statements(self, term: NewTerm) -> list[Statement]:
+        in_axioms = {cell for axiom in term.axioms for cell in axiom.cells}
         found = [
             Statement(annotation, self.annotations(others) if others else ())
-            for first, *others in column_groups(cells_of(term))
-            if _is_statement(first)
+            for first, *others in column_groups(given_cells(term))
+            if _is_statement(first) and first not in in_axioms
             for annotation in self._read(first)
         ]
         if all(statement.annotation.property != LABEL for statement in found):
@@ -110,6 +66,9 @@ class CellReader:
 
     def annotations(self, cells: Sequence[Cell]) -> tuple[Annotation, ...]:
         return tuple([annotation for cell in cells if _is_statement(cell) for annotation in self._read(cell)])
+
+    def on_axiom(self, axiom: Axiom) -> tuple[Annotation, ...]:
+        return tuple(dict.fromkeys(self.annotations([cell for cell in axiom.cells if cell.template.startswith(">")])))
 
     def _read(self, cell: Cell) -> Iterator[Annotation]:
         template, _, separator = cell.template.partition(" SPLIT=")

@@ -1,48 +1,79 @@
 """Making the accepted changes in a pronto or owlready2 ontology."""
 
+import contextlib
+import datetime
 import sys
 import types
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rama_obo.errors import RamaError, warn
 from rama_obo.identifiers import OWL, RDF, RDFS, XSD, iri_to_id, to_iri
 from rama_obo.ontology import ROOT, Annotation
+from rama_obo.values.expression import Expression, classes, relations
+from rama_obo.values.new_term import Axiom
 from rama_obo.values.patch import Patch
-from rama_obo.writers.annotations import COMMENT, DEFINITION, LABEL, SYNONYM_SCOPES, XREF, CellReader, Statement
+from rama_obo.writers.annotations import (
+    COMMENT,
+    CREATED,
+    CREATED_BY,
+    DEFINITION,
+    LABEL,
+    NAMESPACE,
+    SYNONYM_SCOPES,
+    XREF,
+    CellReader,
+    Statement,
+)
+from rama_obo.writers.obo_clauses import clauses_of, left_out
+
+_PRONTO_FIELDS = {LABEL: "name", COMMENT: "comment", NAMESPACE: "namespace", CREATED_BY: "created_by"}
 
 
 def apply(patch: Patch, target: object) -> None:
     """Nothing is changed unless everything can be."""
-    editor = _editor(target)
+    editor = _editor(patch, target)
     new = {addition.id: addition.term for addition in patch.additions if addition.term}
     reader = CellReader(patch.ontology)
     edges = [(each.id, parent.id, parent.cells) for each in patch.additions for parent in each.parents]
     edges += [(child, parent, ()) for child, parent in patch.moves]
-    for term_id in dict.fromkeys(term_id for edge in edges for term_id in edge[:2] if term_id != ROOT):
+    axioms = [(term_id, axiom) for term_id, term in new.items() for axiom in term.axioms]
+    named = [term_id for _, axiom in axioms for term_id in classes(axiom.expression) if term_id in patch.ontology]
+    for term_id in dict.fromkeys([*(term_id for edge in edges for term_id in edge[:2] if term_id != ROOT), *named]):
         if (editor.find(term_id) is None) != (term_id in new):
             raise RamaError(f"the ontology to change {'already has' if term_id in new else 'lacks'} {term_id}")
+    for relation in dict.fromkeys(relation for _, axiom in axioms for relation in relations(axiom.expression)):
+        if editor.find_relation(relation) is None:
+            raise RamaError(f"the ontology to change lacks the relation {relation}")
     for term_id, term in new.items():
         editor.create(term_id, reader.statements(term))
     for child, parent, cells in edges:
         if parent != ROOT:
             editor.link(editor.find(child), editor.find(parent), reader.annotations(cells))
+    for term_id, axiom in axioms:
+        editor.state(editor.find(term_id), axiom, reader.on_axiom(axiom))
     for child, edge in patch.removals:
         editor.unlink(editor.find(child), editor.find(edge.parent))
     if reader.left_out:
         warn(f"these columns need ROBOT, and were not applied: {', '.join(map(repr, reader.left_out))}")
+    if isinstance(editor, _Pronto) and (lacking := left_out(patch)):
+        warn(f"pronto cannot hold some axioms of {lacking}")
 
 
-def _editor(target: object) -> "_Pronto | _Owlready":
-    for library, editor in (("pronto", _Pronto), ("owlready2", _Owlready)):
-        if library in sys.modules and isinstance(target, sys.modules[library].Ontology):
-            return editor(target)
+def _editor(patch: Patch, target: object) -> "_Pronto | _Owlready":
+    def is_of(library: str) -> bool:
+        return library in sys.modules and isinstance(target, sys.modules[library].Ontology)
+
+    if is_of("pronto"):
+        return _Pronto(target, patch.ontology.shorthands)
+    if is_of("owlready2"):
+        return _Owlready(target)
     raise RamaError(f"suggestions are applied to a pronto or owlready2 ontology, not to a {type(target).__name__}")
 
 
 class _Pronto:
-    def __init__(self, ontology: Any) -> None:
-        self.ontology = ontology
+    def __init__(self, ontology: Any, shorthands: Mapping[str, str]) -> None:
+        self.ontology, self.shorthands = ontology, shorthands
         self.idspaces = {prefix: url for prefix, (url, _) in ontology.metadata.idspaces.items()}
 
     def _id(self, term_id: str) -> str:
@@ -56,6 +87,12 @@ class _Pronto:
         except KeyError:
             return None
 
+    def find_relation(self, relation: str) -> Any:
+        for name in (self.shorthands.get(relation, relation), self._id(relation), relation):
+            with contextlib.suppress(KeyError):
+                return self.ontology.get_relationship(name)
+        return None
+
     def create(self, term_id: str, statements: list[Statement]) -> None:
         import pronto
 
@@ -63,12 +100,12 @@ class _Pronto:
         for annotation, annotations in statements:
             iri, text = annotation.property, annotation.value
             sources = [xref for each in annotations if each.property == XREF and (xref := self._xref(each.value))]
-            if iri == LABEL and term.name is None:
-                term.name = text
+            if iri in _PRONTO_FIELDS and getattr(term, _PRONTO_FIELDS[iri]) is None:
+                setattr(term, _PRONTO_FIELDS[iri], text)
             elif iri == DEFINITION and term.definition is None:
                 term.definition = pronto.Definition(text, sources)
-            elif iri == COMMENT and term.comment is None:
-                term.comment = text
+            elif iri == CREATED and term.creation_date is None and (date := _as_date(text)):
+                term.creation_date = date
             elif iri in SYNONYM_SCOPES:
                 term.add_synonym(text, SYNONYM_SCOPES[iri].upper(), xrefs=sources)
             elif iri == XREF and (xref := self._xref(text)):
@@ -76,7 +113,20 @@ class _Pronto:
             elif annotation.is_iri:
                 term.annotations |= {pronto.ResourcePropertyValue(iri_to_id(iri), iri_to_id(text))}
             else:
-                term.annotations |= {pronto.LiteralPropertyValue(iri_to_id(iri), text)}
+                datatype = (annotation.datatype or f"{XSD}string").replace(XSD, "xsd:")
+                term.annotations |= {pronto.LiteralPropertyValue(iri_to_id(iri), text, datatype)}
+
+    def state(self, term: Any, axiom: Axiom, annotations: Sequence[Annotation]) -> None:
+        """As pronto's parser does: its public setters refuse a class that is yet to be imported."""
+        data = term._data()
+        for tag, target, relation in clauses_of(axiom):
+            target_id, name = self._id(target), relation and self.find_relation(relation).id
+            if tag == "relationship":
+                data.relationships.setdefault(name, set()).add(target_id)
+            elif tag == "is_a" and (parent := self.find(target)):
+                self.link(term, parent, annotations)
+            elif tag != "is_a":
+                setattr(data, tag, {*getattr(data, tag), (name, target_id) if name else target_id})
 
     def _xref(self, text: str) -> Any:
         """pronto takes only identifiers for cross-references."""
@@ -97,6 +147,13 @@ class _Pronto:
             child.superclasses().remove(parent)
 
 
+def _as_date(text: str) -> datetime.date | None:
+    try:
+        return (datetime.datetime if "T" in text else datetime.date).fromisoformat(text.replace("Z", "+00:00"))
+    except ValueError:
+        return None
+
+
 class _Owlready:
     """Annotations are added as triples: owlready2's objects cannot hold an undeclared IRI, or any datatype."""
 
@@ -110,18 +167,37 @@ class _Owlready:
     def find(self, term_id: str) -> Any:
         return self.ontology.world[to_iri(term_id)]
 
+    find_relation = find
+
     def create(self, term_id: str, statements: list[Statement]) -> None:
         term = self._declare(to_iri(term_id), self.owl.Thing)
         for annotation, annotations in statements:
             self._annotate(term.storid, annotation)
-            self._annotate_axiom(term.iri, annotation, annotations)
+            if axiom := self._reified(term, annotation.property, annotations):
+                self._add(axiom, annotation._replace(property=f"{OWL}annotatedTarget"))
+
+    def state(self, term: Any, axiom: Axiom, annotations: Sequence[Annotation]) -> None:
+        with self.ontology:
+            construct = self._construct(axiom.expression)
+            (term.equivalent_to if axiom.is_equivalence else term.is_a).append(construct)
+        predicate = f"{OWL}equivalentClass" if axiom.is_equivalence else f"{RDFS}subClassOf"
+        self._annotate_logical(term, predicate, construct, annotations)
+
+    def _construct(self, expression: Expression) -> Any:
+        if isinstance(expression, str):
+            return self.find(expression) or self._declare(to_iri(expression), self.owl.Thing)
+        operator, _, relation, number = expression
+        operands = [self._construct(operand) for operand in expression.operands]
+        if relation:
+            return getattr(self.find(relation), operator)(*([] if number is None else [number]), *operands)
+        return self.owl.Not(*operands) if operator == "not" else getattr(self.owl, operator.capitalize())(operands)
 
     def link(self, child: Any, parent: Any, annotations: Sequence[Annotation]) -> None:
         with self.ontology:
             child.is_a.append(parent)
             if self.owl.Thing in child.is_a:
                 child.is_a.remove(self.owl.Thing)
-        self._annotate_axiom(child.iri, Annotation(f"{RDFS}subClassOf", parent.iri, is_iri=True), annotations)
+        self._annotate_logical(child, f"{RDFS}subClassOf", parent, annotations)
 
     def unlink(self, child: Any, parent: Any) -> None:
         """The axiom's annotations go too, or they would state it again."""
@@ -147,16 +223,21 @@ class _Owlready:
             self._declare(annotation.property, self.owl.AnnotationProperty)
         self._add(subject, annotation)
 
-    def _annotate_axiom(self, subject: str, statement: Annotation, annotations: Sequence[Annotation]) -> None:
+    def _annotate_logical(self, term: Any, predicate: str, target: Any, annotations: Sequence[Annotation]) -> None:
+        if axiom := self._reified(term, predicate, annotations):
+            self.ontology._add_obj_triple_spo(axiom, self.owl.owl_annotatedtarget, target.storid)
+
+    def _reified(self, term: Any, predicate: str, annotations: Sequence[Annotation]) -> int | None:
+        """The node that holds an axiom's annotations, if it has any. Its target is yet to be added."""
         if not annotations:
-            return
-        axiom = self.ontology.world.new_blank_node()
+            return None
+        axiom: int = self.ontology.world.new_blank_node()
         self._add(axiom, Annotation(f"{RDF}type", f"{OWL}Axiom", is_iri=True))
-        self._add(axiom, Annotation(f"{OWL}annotatedSource", subject, is_iri=True))
-        self._add(axiom, Annotation(f"{OWL}annotatedProperty", statement.property, is_iri=True))
-        self._add(axiom, statement._replace(property=f"{OWL}annotatedTarget"))
+        self._add(axiom, Annotation(f"{OWL}annotatedSource", term.iri, is_iri=True))
+        self._add(axiom, Annotation(f"{OWL}annotatedProperty", predicate, is_iri=True))
         for annotation in annotations:
             self._annotate(axiom, annotation)
+        return axiom
 
     def _add(self, subject: int, triple: Annotation) -> None:
         if triple.is_iri:

@@ -1,18 +1,16 @@
 """suggestions.md: the results as one table, to paste into an issue or a pull request."""
 
-import re
-
 from rama_obo.values.suggestions import Suggestion, Suggestions
+from rama_obo.writers import gfm
 
 NAME = "suggestions.md"
 HEADER = "| Term | Status | Accepted parent | Other candidates | Notes |"
 ALTERNATIVES = 2
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]|(?P<live>[@#](?=\w))")  # GitHub would notify a person, or link an issue
 
 
 def render(result: Suggestions) -> str:
     lines = [HEADER, "|---|---|---|---|---|"]
-    lines += ["| " + " | ".join(map(_text, _cells(result, entry))) + " |" for entry in result]
+    lines += ["| " + " | ".join(map(gfm.plain, _cells(result, entry))) + " |" for entry in result]
     lines += ["", "Figures in brackets are rama-obo's confidence that a term is a direct parent."]
     if result.rough:
         lines.append("They are rough: the ontology is too small to calibrate them on.")
@@ -36,7 +34,3 @@ def _cells(result: Suggestions, entry: Suggestion) -> list[str]:
         "; ".join(map(show, shown)),
         "; ".join(notes),
     ]
-
-
-def _text(text: str) -> str:
-    return _MARKUP.sub(lambda mark: f"{mark[0]}&#8203;" if mark["live"] else f"\\{mark[0]}", " ".join(text.split()))

@@ -4,20 +4,37 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import quote
 
+from rama_obo.errors import warn
 from rama_obo.identifiers import OBO_IN_OWL, XSD, iri_to_id, is_iri
 from rama_obo.ontology import ROOT, Annotation
 from rama_obo.values.patch import Patch
-from rama_obo.writers.annotations import COMMENT, DEFINITION, LABEL, SYNONYM_SCOPES, XREF, CellReader, Statement
+from rama_obo.writers.annotations import (
+    COMMENT,
+    CREATED,
+    CREATED_BY,
+    DEFINITION,
+    LABEL,
+    NAMESPACE,
+    SYNONYM_SCOPES,
+    XREF,
+    CellReader,
+    Statement,
+)
+from rama_obo.writers.obo_clauses import Clause, clauses_of, left_out
 
 # Tags that a stanza may have once. A further value becomes a property_value.
 _SINGLE = {
     LABEL: "name",
     DEFINITION: "def",
     COMMENT: "comment",
-    f"{OBO_IN_OWL}created_by": "created_by",
-    f"{OBO_IN_OWL}creation_date": "creation_date",
+    NAMESPACE: "namespace",
+    CREATED_BY: "created_by",
+    CREATED: "creation_date",
 }
-_ORDER = ("name", "def", "comment", "synonym", "xref", "property_value", "is_a", "created_by", "creation_date")
+_ORDER = (
+    *("name", "namespace", "def", "comment", "synonym", "xref", "property_value"),
+    *("is_a", "intersection_of", "union_of", "relationship", "created_by", "creation_date"),
+)
 # ROBOT cannot read an OBO file that uses a datatype outside OWL 2, such as xsd:date.
 _DATATYPES = ("anyURI", "boolean", "dateTime", "decimal", "double", "float", "int", "integer")
 _CONTROLS = {"\n": "\\n", "\t": "\\t", "\r": "\\r"}
@@ -29,6 +46,8 @@ def render(patch: Patch) -> str:
     for term_id, term, parents, _ in patch.additions:
         lines = list(_lines(reader.statements(term))) if term else []
         lines += [_is_a(patch, parent.id, reader.annotations(parent.cells)) for parent in parents if parent.id != ROOT]
+        for axiom in term.axioms if term else ():
+            lines += [_logical(patch, clause, reader.on_axiom(axiom)) for clause in clauses_of(axiom)]
         lines.sort(key=lambda line: _ORDER.index(line.partition(":")[0]))
         stanzas.append(_stanza(term_id, lines) if term else _existing(patch, term_id, lines))
     moved: dict[str, list[str]] = {}
@@ -38,6 +57,8 @@ def render(patch: Patch) -> str:
     for child, edge in patch.removals:
         removed.setdefault(child, []).append(edge.parent)
     stanzas += [_existing(patch, child, lines, removed.get(child, ())) for child, lines in moved.items()]
+    if lacking := left_out(patch):
+        warn(f"patch.obo lacks the axioms that OBO format cannot state, of {lacking}")
     return "\n".join(stanzas)
 
 
@@ -52,8 +73,14 @@ def _existing(patch: Patch, term_id: str, lines: Sequence[str], removed: Sequenc
 
 
 def _is_a(patch: Patch, parent_id: str, annotations: Sequence[Annotation] = ()) -> str:
-    label = _remark(patch.label(parent_id))
-    return f"is_a: {parent_id}{_qualifiers(annotations)}{f' ! {label}' if label else ''}"
+    return _logical(patch, Clause("is_a", parent_id), annotations)
+
+
+def _logical(patch: Patch, clause: Clause, annotations: Sequence[Annotation]) -> str:
+    tag, target, relation = clause
+    value = f"{patch.ontology.shorthands.get(relation, relation)} {target}".lstrip()
+    label = _remark(patch.label(target))
+    return f"{tag}: {value}{_qualifiers(annotations)}{f' ! {label}' if label else ''}"
 
 
 def _lines(statements: Sequence[Statement]) -> Iterator[str]:

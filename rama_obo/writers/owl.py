@@ -5,8 +5,20 @@ from collections.abc import Iterable, Iterator
 from rama_obo.errors import warn
 from rama_obo.identifiers import XSD, to_iri
 from rama_obo.ontology import Annotation
+from rama_obo.values.expression import Expression
 from rama_obo.values.patch import Patch
 from rama_obo.writers.annotations import CellReader
+
+_OPERATORS = {
+    "and": "ObjectIntersectionOf",
+    "or": "ObjectUnionOf",
+    "not": "ObjectComplementOf",
+    "some": "ObjectSomeValuesFrom",
+    "only": "ObjectAllValuesFrom",
+    "min": "ObjectMinCardinality",
+    "max": "ObjectMaxCardinality",
+    "exactly": "ObjectExactCardinality",
+}
 
 
 def render(patch: Patch) -> str:
@@ -34,6 +46,9 @@ def _additions(patch: Patch, reader: CellReader) -> Iterator[str]:
             yield f"Declaration(Class({subject}))"
             for annotation, annotations in reader.statements(term):
                 yield f"AnnotationAssertion({_all(annotations)}<{annotation.property}> {subject} {_value(annotation)})"
+            for axiom in term.axioms:
+                kind = "EquivalentClasses" if axiom.is_equivalence else "SubClassOf"
+                yield f"{kind}({_all(reader.on_axiom(axiom))}{subject} {_expression(axiom.expression)})"
         for parent in parents:
             yield _subclass(term_id, parent.id, reader.annotations(parent.cells))
     for child, parent_id in patch.moves:
@@ -46,6 +61,14 @@ def _document(axioms: Iterable[str]) -> str:
 
 def _subclass(child: str, parent: str, annotations: Iterable[Annotation]) -> str:
     return f"SubClassOf({_all(annotations)}<{to_iri(child)}> <{to_iri(parent)}>)"
+
+
+def _expression(expression: Expression) -> str:
+    if isinstance(expression, str):
+        return f"<{to_iri(expression)}>"
+    operator, operands, relation, number = expression
+    arguments = [str(number)] * (number is not None) + [_expression(each) for each in (relation, *operands) if each]
+    return f"{_OPERATORS[operator]}({' '.join(arguments)})"
 
 
 def _all(annotations: Iterable[Annotation]) -> str:

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from rama_obo.errors import RamaError
 from rama_obo.plumbing import limits
 from rama_obo.values.decision import Decision
+from rama_obo.values.expression import OPERATORS, Compound, Expression
 from rama_obo.values.match import Match
-from rama_obo.values.new_term import Cell, NewTerm
+from rama_obo.values.new_term import Axiom, Cell, NewTerm
 from rama_obo.values.suggestions import Candidate, Child, Suggestion, Suggestions
 
 NAME = "suggestions.json"
@@ -89,9 +90,16 @@ def _record(entry: Suggestion) -> dict[str, Any]:
         "notes": entry.notes,
         "matches": [match._asdict() for match in entry.matches],
         "candidates": [_candidate_record(candidate) for candidate in entry.candidates],
-        "cells": [(cell.header, cell.template, cell.value) for cell in term.cells],
+        "cells": _cell_records(term.cells),
         "parent_cells": [(parent, cell.header, cell.template, cell.value) for parent, cell in term.parent_cells],
+        "axioms": [axiom._asdict() | {"cells": _cell_records(axiom.cells)} for axiom in term.axioms],
+        "left_out": term.left_out,
+        "namespace": None if term.inherits_namespace else term.namespace,
     }
+
+
+def _cell_records(cells: Iterable[Cell]) -> list[tuple[str, str, str]]:
+    return [(cell.header, cell.template, cell.value) for cell in cells]
 
 
 def _candidate_record(candidate: Candidate) -> dict[str, Any]:
@@ -107,8 +115,15 @@ def _suggestion(record: dict[str, Any]) -> Suggestion:
         definition=_text(record["definition"]),
         synonyms=_texts(record["synonyms"]),
         parents=tuple(record["given_parents"]),
-        cells=tuple(Cell(*map(_text, cell)) for cell in record["cells"]),
+        cells=_cells(record["cells"]),
         parent_cells=tuple((parent, Cell(*map(_text, cell))) for parent, *cell in record["parent_cells"]),
+        axioms=tuple(
+            Axiom(_expression(axiom["expression"]), bool(axiom["is_equivalence"]), _cells(axiom["cells"]))
+            for axiom in record.get("axioms", ())
+        ),
+        left_out=_texts(record.get("left_out", ())),
+        namespace=_text(record.get("namespace") or ""),
+        inherits_namespace=record.get("namespace", "") is None,  # version 0.1.0 gave none
     )
     candidates = tuple(
         Candidate(**each | {"children": tuple(Child(**c) for c in each["children"]), "reasons": tuple(each["reasons"])})
@@ -141,6 +156,19 @@ def _suggestion(record: dict[str, Any]) -> Suggestion:
 
 def _texts(values: Iterable[object]) -> tuple[str, ...]:
     return tuple(map(_text, values))
+
+
+def _cells(records: list[list[str]]) -> tuple[Cell, ...]:
+    return tuple(Cell(_text(header), _text(template), _text(value)) for header, template, value in records)
+
+
+def _expression(record: Any) -> Expression:
+    if isinstance(record, str):
+        return record
+    operator, operands, relation, number = record
+    if operator not in OPERATORS:
+        raise ValueError(operator)
+    return Compound(operator, tuple(map(_expression, operands)), _text(relation), number and int(number))
 
 
 def _text(value: object) -> str:

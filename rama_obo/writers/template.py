@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import takewhile
 
-from rama_obo.values.new_term import Cell, NewTerm
+from rama_obo.values.new_term import Cell, NewTerm, column_groups, given_cells
 from rama_obo.values.patch import Addition, Parent, Patch
-from rama_obo.writers.annotations import cells_of, column_groups
+from rama_obo.writers.manchester import AxiomColumns
 from rama_obo.writers.prefixes import robot_id, template_prefixes
 from rama_obo.writers.review import FORMULA_STARTS
 
@@ -18,10 +18,11 @@ Place = tuple[object, ...]  # names a column across rows
 
 def render(patch: Patch) -> str:
     table, name = _Table(), partial(robot_id, prefixes=template_prefixes(patch.ontology))
-    terms = [addition.term for addition in patch.additions if addition.term] or [NewTerm("")]
-    for term in terms:  # first, so that the curator's columns keep their order
-        table.place(cells_of(term))
-    rows = [_row(table, addition, parent, name) for addition in patch.additions for parent in addition.parents]
+    axioms = AxiomColumns(patch, name)
+    terms = {each.id: each.term for each in patch.additions if each.term} or {"": NewTerm("")}
+    # An existing term gets no cell but its parent: restating a label or definition could duplicate it.
+    own = {term_id: table.place((*given_cells(term), *axioms.cells(term))) for term_id, term in terms.items()}
+    rows = [own.get(a.id, {}) | _row(table, a, parent, name) for a in patch.additions for parent in a.parents]
     for child, parent_id in patch.moves:
         parent = Parent(parent_id, patch.label(parent_id), None)
         rows.append(_row(table, Addition(child, None, (parent,), "moved"), parent, name))
@@ -35,9 +36,7 @@ def render(patch: Patch) -> str:
 
 
 def _row(table: "_Table", addition: Addition, parent: Parent, name: Callable[[str], str]) -> dict[Place, str]:
-    """An existing term gets no cell but its parent: restating a label or definition could duplicate it."""
     return {
-        **(table.place(cells_of(addition.term)) if addition.term else {}),
         **table.place_on_parent(parent.cells),
         ("ID",): name(addition.id),
         ("Parent",): name(parent.id),

@@ -35,8 +35,7 @@ def test_a_request_and_a_table_give_the_same_term():
         "logical definition": "lake and 'part of' some cirque",
         "children": "high tarn",
     }
-    with pytest.warns(match="kept as notes"):
-        (row,) = load_terms(io.StringIO("\t".join(columns) + "\n" + "\t".join(columns.values())))
+    (row,) = load_terms(io.StringIO("\t".join(columns) + "\n" + "\t".join(columns.values())))
     for line in ("{}: {}\n", "### {}\n\n{}\n\n", "- **{}:** {}\n"):
         (term,) = load_terms(
             "".join(line.format(key.title(), value) for key, value in columns.items()).replace(

@@ -34,8 +34,7 @@ def test_a_curie_is_expanded_as_the_ontologys_own_ids_are(scripted, run_printed,
     suggester = scripted(ontology=tmp_path / "ex.ofn")
     assert 'belongs to the term "lake"' in suggester.suggest([NewTerm("pond", id="EX:001")])[0].barred
     result = suggester.suggest(tmp_path / "t.csv", id_range=id_range)
-    with pytest.warns(rama_obo.RamaWarning, match="only patch.tsv"):
-        result.write(tmp_path / "out")
+    result.write(tmp_path / "out")
     run_printed(summary.after_patch(result, tmp_path / "out"))
     patched = tmp_path / "out" / "patched-ex.ofn"
     assert "obolibrary" not in patched.read_text()

@@ -85,6 +85,7 @@ def test_the_envo_edit_file_gains_just_the_intended_axioms(shared, scripted, tmp
     new, child = (f"<{term_id.replace(':', '_')}>" for term_id in (result[0].id, *result[0].moved))
     added = {f"Declaration(Class({new}))", f'AnnotationAssertion(rdfs:label {new} "dug pond")'}
     added |= {f"SubClassOf({new} <ENVO_00000033>)", f"SubClassOf({child} {new})"}
+    added.add(f'AnnotationAssertion(<http://www.geneontology.org/formats/oboInOwl#hasOBONamespace> {new} "ENVO")')
     assert diff(edit_file, tmp_path / "patched-envo-edit.owl") == (added, {f"SubClassOf({child} <ENVO_01000617>)"})
     source = rama_obo.load_ontology(tmp_path / "patched-envo-edit.owl").source
     assert (source.syntax, set(source.imports)) == ("ofn", set(imports))

@@ -39,9 +39,8 @@ def test_headings_in_their_usual_spellings(header):
 
 
 def test_other_columns_are_kept_as_notes_and_never_taken_for_the_term():
-    with pytest.warns(RamaWarning, match="'Class', 'MeSH ID', 'Description'"):
-        header = ("Class", "Label", "MeSH ID", "Description", "Definition")
-        (term,) = load(header, ("water", "tarn", "MESH:D1", "see mail", "A lake."))
+    header = ("Class", "Label", "MeSH ID", "Description", "Definition")
+    (term,) = load(header, ("water", "tarn", "MESH:D1", "see mail", "A lake."))
     assert (term.id, term.label, term.definition) == ("", "tarn", "A lake.")
     assert [cell.value for cell in term.cells if not cell.template] == ["water", "MESH:D1", "see mail"]
 

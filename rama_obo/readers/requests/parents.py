@@ -26,7 +26,7 @@ QUESTION = re.compile(r"\(\?\)|\?(?![\w%]+=)")  # and not a URL's query
 
 
 def read_parents(texts: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Values under the headings "parent", "logical definition", a relation's name, "notes", and "hold"."""
+    """Values under the headings "parent", "logical definition", a relation's, "notes", and "hold"."""
     for text in _joined(part for line in texts for part in split_values(SPACED_ID.sub(r"\1:", line), None)):
         bare = one_line(HEDGE.sub("", QUESTION.sub("", text)))
         found = list(_read(bare)) if len(text) < LONGEST else [("notes", text)]
@@ -39,9 +39,11 @@ def read_parents(texts: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 
 def restriction(text: str) -> tuple[str, str] | None:
-    """The relation and the filler of `'part of' some lake` or `part_of EX:1`."""
-    found = RESTRICTION.fullmatch(text)
-    return found and (plain(found[1] or found[3]).replace("_", " "), found[2] or found[4])
+    """The heading and the value for `'part of' some lake` or `part_of EX:1`."""
+    if not (found := RESTRICTION.fullmatch(text)):
+        return None
+    relation = plain(found[1] or found[3]).replace("_", " ")
+    return relation if relation == "part of" else f"REL '{relation}'", found[2] or found[4]
 
 
 def up_to_end_of_name(text: str) -> str:

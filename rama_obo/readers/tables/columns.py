@@ -9,7 +9,7 @@ from rama_obo.errors import warn
 from rama_obo.plumbing import limits
 from rama_obo.readers.tables.cells import one_line
 from rama_obo.readers.tables.headings import TEMPLATE_STRING, meaning_of
-from rama_obo.readers.tables.row import Row, filled_places
+from rama_obo.readers.tables.row import Row
 
 # How the columns of a plain table go into the patch.
 TEMPLATES = {
@@ -53,6 +53,7 @@ class Column(NamedTuple):
     template: str
     role: str  # a key of ROLES, one of OWN_ROLES, or ""
     separator: str | None  # between values in one cell: "" for none, None for whichever people type
+    from_template: bool = False
 
 
 def template_columns(header: Row, strings: Row, body: Sequence[Row], name: str) -> list[Column]:
@@ -74,22 +75,15 @@ def template_columns(header: Row, strings: Row, body: Sequence[Row], name: str) 
 def template_column(place: int, header: str, template: str, body: Sequence[Row] = ()) -> Column:
     """Its SPLIT is restated as a mark to be taken literally, which is all that the patch's writers know."""
     if not template and meaning_of(header) in ("parent", "parent label"):  # a note on what the parents' IDs mean
-        return Column(place, header, "", "parent label", None)
+        return Column(place, header, "", "parent label", None, from_template=True)
     string, _, separator = map(str.strip, template.partition("SPLIT="))
     mark = separator
     if separator in (r"\n", r"\\n"):
         used = {character for row in body for character in row.cell(place)}
         separator, mark = "\n", next(each for each in chain("|;¦", map(chr, count(0xE000))) if each not in used)
-    return Column(place, header, f"{string} SPLIT={mark}" if mark else string, _role(string), separator)
-
-
-def headed_columns(header: Row, body: Sequence[Row], name: str) -> list[Column]:
-    """The columns that a person headed, with a warning of those that are not understood."""
-    columns, filled = plain_columns(header, body), filled_places(body)
-    unknown = [column.header for column in columns if not column.template and column.place in filled]
-    if unknown and any(column.role == "label" for column in columns):
-        warn(f"{name}: these columns are kept as notes, which ROBOT ignores: {', '.join(map(repr, unknown))}")
-    return columns
+    return Column(
+        place, header, f"{string} SPLIT={mark}" if mark else string, _role(string), separator, from_template=True
+    )
 
 
 def plain_columns(header: Row, body: Sequence[Row]) -> list[Column]:

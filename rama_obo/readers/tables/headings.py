@@ -53,12 +53,17 @@ class Header(NamedTuple):
 
 
 def meaning_of(heading: str) -> str:
-    """A key of SPELLINGS, or "". A remark in brackets, as in "Label (required)", and a closing number do not count."""
-    if len(heading) > 120:
-        return ""
-    text = unicodedata.normalize("NFKC", heading).casefold()
-    keys = [re.sub(r"[\W_]", "", each).rstrip("0123456789") for each in (text, re.sub(r"\(.*?\)|\[.*?\]", "", text))]
+    """A key of SPELLINGS, or ""."""
+    keys = keys_of(heading)
     return next((meaning for key in keys for meaning, known in _MEANINGS.items() if known.fullmatch(key)), "")
+
+
+def keys_of(heading: str) -> list[str]:
+    """Its letters in lower case, with and without a remark in brackets, as in "Label (required)"."""
+    if len(heading) > 120:
+        return []
+    text = unicodedata.normalize("NFKC", heading).casefold()
+    return [re.sub(r"[\W_]", "", each).rstrip("0123456789") for each in (text, re.sub(r"\(.*?\)|\[.*?\]", "", text))]
 
 
 def is_template_row(row: Row) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rama_obo.errors import RamaError, warn
-from rama_obo.readers.tables.columns import Column, headed_columns, plain_columns, template_columns
+from rama_obo.readers.tables.columns import Column, plain_columns, template_columns
 from rama_obo.readers.tables.headings import find_header, is_template_row
 from rama_obo.readers.tables.row import Row
 
@@ -26,7 +26,7 @@ def find_layout(rows: list[Row], name: str) -> tuple[list[Column], list[Row]]:
         )
     if find_header(rows).known or any(len(row.filled) > 1 for row in rows):
         body = _without_remarks(rows[1:], [header], name)
-        return headed_columns(header, body, name), body
+        return plain_columns(header, body), body
     labels = _list_items(_without_remarks(rows, [], name))
     return plain_columns(Row(0, ("label",)), labels), labels
 

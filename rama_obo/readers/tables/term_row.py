@@ -31,6 +31,7 @@ class TermRow:
     def __init__(self, row: Row, columns: Sequence[Column]) -> None:
         self.columns = columns
         self.holds = {hold: hold for hold in row.holds}  # one of each kind
+        self.note_flaws: dict[Column, str] = {}
         flaws = dict(row.flaws)
         self.texts = {column: self._text(row, column, flaws.get(column.place, "")) for column in columns}
         self.firsts = {column.role: text for column, text in reversed(self.texts.items()) if text}
@@ -63,6 +64,7 @@ class TermRow:
             parent_cells=tuple(dict.fromkeys(parent_cells)),
             holds=tuple(self.holds.values()),
             parent_labels=tuple(dict.fromkeys((name, label) for name, label in labelled if name in parents)),
+            from_template=self.columns[0].from_template,
         )
 
     def _text(self, row: Row, column: Column, flaw: str) -> str:
@@ -74,8 +76,12 @@ class TermRow:
             text = ""
         elif STRUCK_IN_MARKDOWN.search(text):
             text, flaw = STRUCK_IN_MARKDOWN.sub(r"\1", text).strip(), STRUCK
-        if flaw and column.template:
-            self.holds.setdefault(flaw, f'"{column.header}" in row {row.number} {flaw}')
+        if flaw:
+            hold = f'"{column.header}" in row {row.number} {flaw}'
+            if column.template:
+                self.holds.setdefault(flaw, hold)
+            else:
+                self.note_flaws[column] = hold
         return text
 
     def _cells(self, named: Named) -> tuple[list[Cell], list[tuple[str, Cell]]]:
@@ -85,7 +91,7 @@ class TermRow:
         parents: list[GivenParent] = []  # named in the column that a `>A` would annotate
         annotated = ""  # what else that column holds
         for column in self.columns:
-            cell = Cell(column.header, column.template, self._patch_text(column))
+            cell = Cell(column.header, column.template, self._patch_text(column), self.note_flaws.get(column, ""))
             if column.template.startswith(">"):
                 parent_cells += [(parent.name, cell) for parent in parents if cell.value]
                 cell = replace(cell, value="") if parents and not annotated else cell

@@ -8,7 +8,7 @@ from typing import Any
 from rama_obo.errors import RamaError, warn
 from rama_obo.plumbing import limits
 from rama_obo.readers.tables.annotation_pairs import spread_pairs
-from rama_obo.readers.tables.columns import Column, headed_columns
+from rama_obo.readers.tables.columns import Column, plain_columns
 from rama_obo.readers.tables.layout import find_layout
 from rama_obo.readers.tables.row import Row, collect, filled_places
 from rama_obo.readers.tables.term_row import TermRow
@@ -39,7 +39,7 @@ def _from_values(items: dict[int, Any], name: str) -> list[NewTerm]:
         return list(items.values())
     header, *rows = value_rows(plain)
     collect(rows, name)  # for its limits
-    made = {term.origin: term for term in row_terms(headed_columns(header, rows, name), rows, name)}
+    made = {term.origin: term for term in row_terms(plain_columns(header, rows), rows, name)}
     terms = (made.get(f"{name}:{number}") if number in plain else item for number, item in items.items())
     return [term for term in terms if term]
 
