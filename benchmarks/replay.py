@@ -98,7 +98,7 @@ def examined(path):
     for line in listed.read_text("utf-8").replace("^^xsd:string", "").split("\n"):
         if line.startswith(("- AnnotationAssertion(", "- SubClassOf(", "- EquivalentClasses(")):
             axiom = tree(iter(TOKEN.findall(line[2:])))[0]
-            if isinstance(subject := axiom[-2], str):
+            if isinstance(subject := axiom[-2], str) and axiom[-1] != "owl:Thing":
                 axioms[iri_to_id(subject[1:-1])].add(axiom)
     with report.open(encoding="utf-8", newline="") as file:
         return axioms, {tuple(cells[:3]) for cells in csv.reader(file, delimiter="\t")}, coherent
@@ -136,6 +136,8 @@ def row(term_id, axioms, names):
             cells[name_of(value[1], names)].append(name_of(value[2], names))
         elif kind == "SubClassOf":
             cells["relationship"].append(typed(value, names))
+    if not cells.keys() & {"parent", "logical definition"}:
+        cells["parent"].append("owl:Thing")
     return {column: values[0] if column in ONE_VALUE else values for column, values in cells.items()}
 
 

@@ -185,7 +185,9 @@ class _Owlready:
 
     def _construct(self, expression: Expression) -> Any:
         if isinstance(expression, str):
-            return self.find(expression) or self._declare(to_iri(expression), self.owl.Thing)
+            if self.find(expression) is None:  # a class that is yet to be imported
+                self._add(self.node(to_iri(expression)), Annotation(f"{RDF}type", f"{OWL}Class", is_iri=True))
+            return self.find(expression)
         operator, _, relation, number = expression
         operands = [self._construct(operand) for operand in expression.operands]
         if relation:

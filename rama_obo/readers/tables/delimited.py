@@ -12,7 +12,7 @@ from rama_obo.readers.tables.row import Row
 
 QUOTED = r'"([^"]*(?:""[^"]*)*)"'
 QUOTED_WITH_ESCAPES = r'"([^"\\]*(?:(?:""|\\[\s\S])[^"\\]*)*)"'
-ESCAPE = re.compile(r'\\(["\\,])|"(")|^\\(?=[=+@-])')  # the last keeps a spreadsheet from seeing a formula
+ESCAPE = re.compile(r'\\(["\\,])|"(")|^\\(?=\s*[=+@-])')  # the last keeps a spreadsheet from seeing a formula
 MARKDOWN_RULE = re.compile(r"^[ |:]*-[-: ]*\|[-:| ]*$", re.MULTILINE)
 
 
