@@ -19,7 +19,7 @@ class _Reader(XmlReader):
         super().__init__(document)
         self.names = Memo[str, str](lambda name: name.removeprefix(OWL))
         self.expanded = Memo[str, str](lambda name: expand(name.strip(), document))
-        self.base = document.base
+        self.resolved = _resolver(document, document.base)
         self.line = 0
         self.stack: list[Node] = []
         self.attributes: dict[str, str] = {}  # of the element entered last
@@ -32,7 +32,7 @@ class _Reader(XmlReader):
             self.line = self.parser.CurrentLineNumber
         elif depth == 1:
             self.document.iri = attributes.get("ontologyIRI", "")
-            self.base = attributes.get(XML_BASE, self.document.iri or self.base)
+            self.resolved = _resolver(self.document, attributes.get(XML_BASE, self.document.iri or self.document.base))
         elif depth > limits.MAX_NESTING:
             limits.enforce(depth, limits.MAX_NESTING, "levels of nesting", self.document.name)
 
@@ -55,16 +55,16 @@ class _Reader(XmlReader):
         if "abbreviatedIRI" in attributes:
             iri = self.expanded[attributes["abbreviatedIRI"]]
         elif "IRI" in attributes:
-            iri = self._resolve(attributes["IRI"])
+            iri = self.resolved[attributes["IRI"]]
         elif name == "AbbreviatedIRI":
             iri = self.expanded["".join(self.text)]
         elif name == "IRI":
-            iri = self._resolve("".join(self.text))
+            iri = self.resolved["".join(self.text)]
         else:
             return [name]
         return [name, iri] if self.stack[-1][0] == "Declaration" else iri
 
-    def _resolve(self, reference: str) -> str:
-        """OWLAPI writes an IRI as what follows the base, and reads it back by joining the two."""
-        reference = reference.strip()
-        return reference if ABSOLUTE.match(reference) else self.document.checked(self.base + reference)
+
+def _resolver(document: Document, base: str) -> Memo[str, str]:
+    """OWLAPI writes an IRI as what follows the base, and reads it back by joining the two."""
+    return Memo(lambda text: text.strip() if ABSOLUTE.match(text.strip()) else document.checked(base + text.strip()))

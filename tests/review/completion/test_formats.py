@@ -8,7 +8,7 @@ import pytest
 
 import rama_obo
 from benchmarks.replay import differences, replay, sayable
-from rama_obo import RamaError, RamaWarning
+from rama_obo import NewTerm, RamaError, RamaWarning
 from rama_obo.writers import summary
 
 ORCID = "https://orcid.org/0000-0000-0000-000X"
@@ -133,10 +133,10 @@ def test_robot_reads_iris_with_a_hash_and_tagged_labels(place, run_printed, tmp_
 def test_our_template_reads_back_as_robot_reads_it(place, tmp_path):
     texts = ["=1+1", "+1 a\\b", '-80 "cold"', "@c,d", "\\=1", "a\\,b"]
     rows = [{"label": text, "definition": f"{text}.", "part of": "cirque"} for text in texts]
-    result = place(rows)
+    result = place([*rows, NewTerm("padded", " =2")])
     result.write_patches(tmp_path)
     again = place(tmp_path / "patch.tsv")
-    assert [(e.label, e.term.definition) for e in again] == [(text, f"{text}.") for text in texts]
+    assert [(e.label, e.term.definition) for e in again] == [*((t, f"{t}.") for t in texts), ("padded", "=2")]
     assert [e.term.relationships for e in again] == [e.term.relationships for e in result]
 
 
