@@ -46,3 +46,13 @@ def test_patch_refuses_them(place, waters, edit, tmp_path, row, chosen):
     edit(tmp_path / "suggestions.tsv", "tarn", parent_id=chosen)
     with pytest.raises(RamaError, match=r"tarn: cannot be accepted: .* declared disjoint"):
         rama_obo.load_review(waters, tmp_path / "suggestions.tsv")
+
+
+def test_such_a_decision_is_neither_made_nor_kept(place, edit, tmp_path):
+    with pytest.raises(RamaError, match="declared disjoint"):
+        place(["tarn"]).decide({"tarn": rama_obo.Decision(["lake", "melting"])})
+    place(["tarn"]).write(tmp_path)
+    edit(tmp_path / "suggestions.tsv", "tarn", parent_id="lake|melting")
+    with pytest.warns(rama_obo.RamaWarning, match="tarn: the decision is not kept: .* declared disjoint"):
+        (tarn,) = place(["tarn"], folder=tmp_path)
+    assert not tarn.accepted and tarn.decision is None
