@@ -8,6 +8,7 @@ from functools import cache
 
 from rama_obo.completion.dates import iso_date
 from rama_obo.completion.headings import Headings
+from rama_obo.completion.lexicon import letters
 from rama_obo.completion.style import ORCID, PROPERTIES, URL, Style, is_link
 from rama_obo.errors import RamaError
 from rama_obo.identifiers import OBO_BASE, OBO_IN_OWL, RDFS, XSD, to_iri
@@ -87,14 +88,10 @@ def _with_namespace(term: NewTerm, cells: list[Cell], headings: Headings, style:
     if not namespace:
         return replace(term, cells=tuple(cells), inherits_namespace=True)
     if namespace not in style.namespaces:
-        alike = [each for each in style.namespaces if _letters(each) == _letters(namespace)]
+        alike = [each for each in style.namespaces if letters(each) == letters(namespace)]
         holds = [f'no term of the ontology has the namespace "{namespace}"'] * (len(alike) != 1)
         term, namespace = replace(term, holds=(*term.holds, *holds)), namespace if holds else alike[0]
     return replace(term, cells=(*cells, Cell("Namespace", NAMESPACE, namespace)), namespace=namespace)
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())
 
 
 def _tagged(cell: Cell, style: Style) -> Cell:

@@ -6,6 +6,7 @@ from functools import cache
 
 from rama_obo.completion.lexicon import Relations
 from rama_obo.ontology import Ontology
+from rama_obo.readers.tables.cells import LONGEST
 from rama_obo.readers.tables.columns import TEMPLATES
 from rama_obo.readers.tables.headings import keys_of
 from rama_obo.values.new_term import Cell, NewTerm
@@ -22,6 +23,7 @@ _SPELLINGS = {
 }
 # Surely meant as a relation, be it one of the ontology's or not.
 _MARKED = re.compile(r"REL\s+(?P<after>.+)|(?P<before>.+?)\s+some(?: %)?|(?P<part>(?i:part[ _-]?of))")
+_REMARK = re.compile(r" ?(\([^()]*\)|\[[^\[\]]*\]|\b\d{1,2})$")
 
 
 class Headings:
@@ -31,7 +33,7 @@ class Headings:
         self.relation = cache(self._relation)
 
     def role(self, cell: Cell) -> str:
-        """ "relation", a key of _SPELLINGS, or "" for a note and for a column that the reader has understood."""
+        """A key of _SPELLINGS, "relation", or "" for a note and for a column that the reader has understood."""
         if cell.template:
             return "contributor" if cell.template == TEMPLATES["contributor"] else ""
         role = self._role(cell.header)
@@ -52,9 +54,6 @@ class Headings:
 
     def _relation(self, header: str) -> str:
         """The relation's name in a heading, which may have a remark in brackets or a closing number."""
-        for text in (header, re.sub(r"\s*(\([^()]*\)|\[[^\[\]]*\]|\b\d{1,2})$", "", header)) * (len(header) < 300):
-            marked = _MARKED.fullmatch(text)
-            if self._relations.named(name := marked[marked.lastindex or 0] if marked else text):
-                return name
-        marked = _MARKED.fullmatch(header[:300])
-        return marked[marked.lastindex or 0] if marked else ""
+        texts = (header, _REMARK.sub("", header)) if len(header) <= LONGEST else ()
+        marked = [found[found.lastindex or 0] for found in map(_MARKED.fullmatch, texts) if found]
+        return next(filter(self._relations.named, [*marked, *texts]), marked[0] if marked else "")

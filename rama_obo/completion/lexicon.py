@@ -33,7 +33,7 @@ class Relations:
         relation = self.ontology.to_id(read_parent(text).name)
         if relation in self.ontology.relations:
             return [relation]
-        key = _key(text)
+        key = letters(text)
         return list(self._by_name.get(key) or self._by_name.get(f"is{key}") or ())
 
     @cached_property
@@ -41,12 +41,13 @@ class Relations:
         found: dict[str, dict[str, None]] = defaultdict(dict)
         for relation, label in self.ontology.relations.items():
             for name in (label or _CUSTOMARY.get(relation), self.ontology.shorthands.get(relation)):
-                if key := _key(name or ""):
+                if key := letters(name or ""):
                     found[key][relation] = None
         return found
 
 
-def _key(name: str) -> str:
+def letters(name: str) -> str:
+    """A key under which names are equal whatever their case and punctuation."""
     return re.sub(r"[\W_]", "", name.casefold())
 
 

@@ -110,9 +110,7 @@ class _Logic:
         """As ROBOT does: an axiom for each value of a subclass column, and one for all columns of an equivalence."""
         class_type = next((cell.value.lower() for cell in cells if cell.template == "CLASS_TYPE"), "")
         equivalences: dict[str, list[list[Cell]]] = {"C": [], "EC": []}
-        for group in (
-            column_groups(cells) if any("%" in cell.template or cell.template == "CI" for cell in cells) else ()
-        ):
+        for group in column_groups(cells):
             if group[0].value and (column := _CLASS_COLUMN.fullmatch(group[0].template.partition(" SPLIT=")[0])):
                 kind = column[1] or column[3]
                 if kind == "EC" or (kind == "C" and class_type == "equivalent"):

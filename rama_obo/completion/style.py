@@ -30,11 +30,6 @@ URL = re.compile(r'https?://[^\s<>"{}|\\^`]+')
 _ISSUE = re.compile(r"https?://\S+/issues/\d+")
 
 
-def form_of(annotation: Annotation) -> Annotation:
-    """All but the value."""
-    return annotation._replace(value="", annotations=())
-
-
 def is_link(value: str) -> bool:
     return bool(URL.fullmatch(value) or ORCID.search(value))
 
@@ -76,9 +71,12 @@ class Style:
 
     def _forms(self, kind: str, links: bool | None = None) -> list[Annotation]:
         """The ways to write a kind of PROPERTIES, commonest first: of links, of other text, or of both."""
-        return self._ranked(
-            lambda term: (form_of(each) for each in self._of_kind(term, kind) if links in (None, is_link(each.value)))
-        )
+
+        def forms(term: Term) -> Iterator[Annotation]:
+            found = self._of_kind(term, kind)
+            return (each._replace(value="") for each in found if links in (None, is_link(each.value)))
+
+        return self._ranked(forms)
 
     def _language_of(self, property_iri: str) -> str:
         def languages(term: Term) -> Iterator[str]:

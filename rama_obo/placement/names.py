@@ -69,7 +69,7 @@ class Names:
     def twin(self, term_id: str) -> str:
         """The existing term for which a duplicate row stands, or ""."""
         row = self.by_id.get(self.ontology.to_id(term_id))
-        return row.same_as if row else ""
+        return row.same_as if row and not row.barred else ""
 
     def rows_named_by(self, term: NewTerm) -> list[Row]:
         """The other new terms in a term's class expressions, which ROBOT cannot read unless they are in the patch."""

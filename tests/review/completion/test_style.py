@@ -4,9 +4,11 @@ import datetime
 import json
 
 import pytest
+from click.testing import CliRunner
 
 import rama_obo
 from rama_obo import Ontology, RamaError, RamaWarning, Term
+from rama_obo.cli import main
 from rama_obo.completion.dates import iso_date
 from rama_obo.identifiers import OBO_IN_OWL, RDFS, XSD
 from rama_obo.ontology import Annotation
@@ -33,6 +35,23 @@ def test_recent_terms_outvote_older_ones_and_nothing_is_invented(place):
         "AT dc:date^^xsd:dateTime": "2024-05-31T00:00:00Z",
         "AI IAO:0000233": "https://example.org/7",
     }
+
+
+def test_the_command_takes_the_values(scripted, waters, monkeypatch, tmp_path):
+    monkeypatch.setattr(rama_obo.Suggester, "ranker", scripted({"tarn": {"lake": 0.9}}, ontology=waters).ranker)
+    options = [
+        "--contributor",
+        ORCID,
+        "--contributor",
+        "xyz",
+        "--date",
+        "2024-05-31",
+        "--tracker-item",
+        "https://e.org/7",
+    ]
+    done = CliRunner().invoke(main, ["suggest", str(waters.source.path), "-", "-o", str(tmp_path), *options], "tarn\n")
+    assert done.exit_code == 0, done.output
+    assert all(text in (tmp_path / "patch.obo").read_text() for text in (ORCID, "by: xyz", "2024-05-31", "e.org/7"))
 
 
 def test_a_rows_own_values_come_before_the_options(place):
