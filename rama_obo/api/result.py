@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from rama_obo.completion import finish, refuse_disjoint
+from rama_obo.api.decided import decided
+from rama_obo.completion import finish
 from rama_obo.placement.deciding import Decider, at
 from rama_obo.values.decision import Decision
 from rama_obo.values.patch import Patch
@@ -31,10 +32,7 @@ class Result(Suggestions):
             with at(row.term.label):
                 resolved[row.key] = decision and decider.resolved(decision)
         origin = self.origin._replace(is_unfiled=True)
-        return replace(self, suggestions=decider.apply(resolved, {}), origin=origin)
-
-    def __post_init__(self) -> None:
-        refuse_disjoint(self.ontology, self.suggestions)
+        return replace(self, suggestions=decided(decider, resolved, {}), origin=origin)
 
     @cached_property
     def patch(self) -> Patch:

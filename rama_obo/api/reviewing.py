@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from rama_obo.api.decided import decided
 from rama_obo.api.result import Result
 from rama_obo.api.review_file import ReviewFile, run_of
 from rama_obo.api.review_lines import read_lines
@@ -35,7 +36,7 @@ def load_review(
     is_unfiled = bool(changes) and Path(path).resolve() != (home / review.NAME).resolve()
     digests = frozenset([record.digest_of(Path(path))])
     origin = Origin(home, digests, is_edited=bool(changes), is_unfiled=is_unfiled, is_partial=True)
-    return Result(decider.ontology, decider.apply(changes, file.places), results.rough, origin)
+    return Result(decider.ontology, decided(decider, changes, file.places), results.rough, origin)
 
 
 def _without_advice(entry: Suggestion) -> Suggestion:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from rama_obo.completion.columns import Defaults, styled
-from rama_obo.completion.disjointness import refuse_disjoint, without_disjoint
+from rama_obo.completion.disjointness import disjoint_entries, without_disjoint
 from rama_obo.completion.finishing import finish
 from rama_obo.completion.headings import Headings
 from rama_obo.completion.lexicon import Lexicon
@@ -17,7 +17,7 @@ from rama_obo.errors import warn
 from rama_obo.placement.names import Names
 from rama_obo.values.new_term import NewTerm, given_cells
 
-__all__ = ["Defaults", "Style", "complete", "finish", "refuse_disjoint", "without_disjoint"]
+__all__ = ["Defaults", "Style", "complete", "disjoint_entries", "finish", "without_disjoint"]
 
 MOST_NAMED = 10  # IDs in a warning
 

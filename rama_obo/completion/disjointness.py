@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from rama_obo.errors import RamaError
 from rama_obo.ontology import Ontology, reachable
 from rama_obo.placement.hierarchy import Hierarchy
 from rama_obo.placement.names import Names
@@ -55,9 +54,9 @@ def _without(clash: _Clash, entry: Suggestion) -> Suggestion:
     )
 
 
-def refuse_disjoint(ontology: Ontology, entries: Sequence[Suggestion]) -> None:
-    for number, _, problem in _clashes(ontology, entries, waiting=False):
-        raise RamaError(f"{entries[number].label}: cannot be accepted: {problem}")
+def disjoint_entries(ontology: Ontology, entries: Sequence[Suggestion]) -> list[tuple[int, str]]:
+    """The number of each entry whose accepted parents or moves clash, with the problem."""
+    return [(number, problem) for number, _, problem in _clashes(ontology, entries, waiting=False)]
 
 
 def _clashes(ontology: Ontology, entries: Sequence[Suggestion], *, waiting: bool) -> Iterator[_Clash]:

@@ -44,7 +44,17 @@ def test_an_existing_term_neither_gains_such_a_parent_nor_moves_under_one(place,
 def test_patch_refuses_them(place, waters, edit, tmp_path, row, chosen):
     place([{"label": "tarn", **row}]).write(tmp_path)
     edit(tmp_path / "suggestions.tsv", "tarn", parent_id=chosen)
-    with pytest.raises(RamaError, match=r"tarn: cannot be accepted: .* declared disjoint"):
+    with pytest.raises(RamaError, match=r"suggestions.tsv:2: tarn: cannot be accepted: .* declared disjoint"):
+        rama_obo.load_review(waters, tmp_path / "suggestions.tsv")
+
+
+def test_the_refusal_names_the_line_that_was_edited(place, waters, edit, tmp_path):
+    """Two terms together put the pond below both classes, and the first was accepted without any edit."""
+    below = {"tarn": {"miner's pond": 0.9}}
+    place(["tarn", "thaw"], children=below, move_children=True).write(tmp_path)
+    moves = {"move_children": "yes", "child_ids": "miner's pond"}
+    edit(tmp_path / "suggestions.tsv", "thaw", parent_id="melting", **moves)
+    with pytest.raises(RamaError, match=r"suggestions.tsv:4: thaw: cannot be accepted: if .* moved, .* disjoint"):
         rama_obo.load_review(waters, tmp_path / "suggestions.tsv")
 
 
