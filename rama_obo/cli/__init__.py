@@ -15,7 +15,7 @@ from rama_obo.cli.process import CRASHED, exit_statuses, own_streams
 from rama_obo.errors import RamaWarning
 from rama_obo.plumbing import progress
 
-COMMANDS = ("suggest", "patch", "check", "verify", "train", "evaluate", "cache")
+COMMANDS = ("suggest", "patch", "check", "verify", "train", "evaluate", "mcp", "cache")
 
 
 class Commands(click.Group):

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from rama_obo.cli.id_ranges import chosen_range, id_range_options
 from rama_obo.cli.options import engine_options
 
 PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wrong with a file, in one line
@@ -46,8 +47,7 @@ PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wro
 @click.option("--contributor", metavar="ORCID", multiple=True, help="For rows that name none; a name works too.")
 @click.option("--date", metavar="YYYY-MM-DD", help="The creation date, for rows that have none.")
 @click.option("--tracker-item", metavar="URL", help="The issue that asks for the terms, for rows that have none.")
-@click.option("--id-ranges", type=PATH, metavar="FILE", help="An ODK *-idranges.owl file, for --id-range.")
-@click.option("--id-range", "range_name", metavar="NAME", help="Mint IDs from the range of this owner or number.")
+@id_range_options
 @click.option("--overwrite", is_flag=True, help="Discard the folder's decisions, and any edits to its files.")
 @click.option("--model", type=PATH, metavar="DIR", help="A model saved by `rama-obo train`.")
 @engine_options
@@ -71,15 +71,13 @@ def command(
       rama-obo suggest envo.obo new_terms.tsv
       rama-obo suggest envo.obo issue.md --title "NTR: tarn"
     """
-    if (id_ranges is None) != (range_name is None):
-        raise click.UsageError("--id-ranges FILE and --id-range NAME go together")
-    from rama_obo import load_id_range, load_ontology, load_terms, suggest
+    id_range = chosen_range(id_ranges, range_name)
+    from rama_obo import load_ontology, load_terms, suggest
     from rama_obo.writers import summary
     from rama_obo.writers.folder import REVIEWS, Folder, files_of
 
     check_folder = partial(Folder(folder).check, overwrite=overwrite, kept=REVIEWS)
     check_folder([Path(ontology), Path(terms) if os.path.lexists(terms) else None, id_ranges])
-    id_range = load_id_range(id_ranges, range_name) if id_ranges and range_name else None
     new_terms, loaded = load_terms(terms, title=title), load_ontology(ontology)
     check_folder(files_of(loaded))  # its imports are known only now
     result = suggest(loaded, new_terms, id_range=id_range, folder=folder, overwrite=overwrite, **options)
