@@ -48,9 +48,7 @@ def lifted(ontology: Ontology, entries: Iterable[Suggestion], reasons: Sequence[
             + "\nLeave out a term that exists already, or correct it. Only where you have made sure that a hold is "
             'mistaken, give that term `overrides`: [{"key": ..., "reason": ...}]. The curator will read the reason.'
         )
-    return tuple(
-        replace(entry, notes=tuple(_with_reason(entry, note, given) for note in entry.notes)) for entry, given in pairs
-    )
+    return tuple(replace(entry, notes=tuple(_notes(entry, given))) for entry, given in pairs)
 
 
 def _open(ontology: Ontology, entry: Suggestion, reasons: Reasons) -> list[str]:
@@ -63,5 +61,8 @@ def _open(ontology: Ontology, entry: Suggestion, reasons: Reasons) -> list[str]:
     ]
 
 
-def _with_reason(entry: Suggestion, note: str, reasons: Reasons) -> str:
-    return f"{note} (overridden by the agent: {reasons[_key(entry, note)]})" if note in entry.holds else note
+def _notes(entry: Suggestion, reasons: Reasons) -> Iterator[str]:
+    for note in entry.notes:
+        yield note
+        if note in entry.holds:
+            yield f"overridden by the agent: {reasons[_key(entry, note)]}"

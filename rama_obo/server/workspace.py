@@ -72,6 +72,8 @@ class Workspace:
             id_range=self._id_range,
             folder=folder,
         )
+        if suggested.ontology is not self._ontology(as_saved=True):  # it changed while the model loaded
+            return self.write(terms)
         result = patching.as_chosen(suggested, terms)
         result.write(folder)
         return patching.written(result, folder)

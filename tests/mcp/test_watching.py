@@ -36,6 +36,22 @@ def test_a_server_follows_its_file_and_outlives_a_broken_one(start, tmp_path, wa
     assert [each["kind"] for each in agent("check_change")["findings"]] == ["obsolete-parent"]
 
 
+def test_a_term_that_is_added_while_the_model_loads_is_not_patched_again(start, tmp_path, waters):
+    gate, loading, path = tmp_path / "gate", tmp_path / "loading", tmp_path / "waters.obo"
+    gate.touch()
+    agent, tarn = start(GATE=gate, LOADING=loading), {"terms": [{"label": "tarn", "parent": "lake"}]}
+    agent("suggest_parents", **tarn)
+    gate.unlink()
+    loading.unlink()
+    path.write_text(waters + "\n")
+    writing = agent.portal.start_task_soon(agent.client.call_tool, "write_patch", tarn)
+    while not (loading.exists() or writing.done()):
+        time.sleep(0.02)
+    path.write_text(waters + TARN)
+    gate.touch()
+    assert "already exists as EX:0000010" in writing.result(60).content[0].text
+
+
 @pytest.mark.filterwarnings("ignore::rama_obo.RamaWarning")
 def test_imports_and_their_catalog_are_followed_even_if_they_come_later(hasty, tmp_path, waters):
     (tmp_path / "main.obo").write_text(waters.replace("ontology:", "import: http://example.org/more.obo\nontology:"))
