@@ -9,7 +9,7 @@ import warnings
 from pathlib import Path
 
 from benchmarks.common import print_table
-from benchmarks.steps import commands, readers, report, tables, writers
+from benchmarks.steps import commands, readers, report, server, tables, writers
 
 SECTIONS = {
     "readers": readers.table,
@@ -18,6 +18,7 @@ SECTIONS = {
     "report": report.table,
     "verify": commands.verify_table,
     "evaluate": commands.evaluate_table,
+    "server": server.table,
 }
 
 
