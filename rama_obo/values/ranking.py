@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 HIDDEN_SHARE = 0.1  # of an ontology: what training hides at a time, and so the most that one ranking should hide
+SHORTLIST = 15  # the parents among which a judge chooses
 
 
 class RankedParent(NamedTuple):
@@ -29,8 +30,21 @@ class Position(NamedTuple):
     score: float
 
 
+class Judgement(NamedTuple):
+    """What a language model said of a term's shortlist."""
+
+    parent_id: str  # empty where it finds that none fits
+    same_as: str = ""  # the candidate that it takes to be the same term
+    reason: str = ""
+
+    def saying(self, verdict: str) -> str:
+        """A note, in which the judge's own words are marked as such."""
+        return f'the judge {verdict}: "{self.reason}"' if self.reason else f"the judge {verdict}"
+
+
 class Ranking(NamedTuple):
     parents: tuple[RankedParent, ...]  # best first; never ROOT; includes every parent that the term came with
     children: tuple[RankedChild, ...] = ()
     positions: tuple[Position, ...] = ()
     confident_from: float = 1.0  # the confidence from which a parent of this term may be called confident
+    judgement: Judgement | None = None
