@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import datetime
 import os
 from collections.abc import Sequence
@@ -23,11 +24,13 @@ from rama_obo.placement.plausibility import PLAUSIBLE
 from rama_obo.readers import load_ontology
 from rama_obo.readers.terms import load_terms
 from rama_obo.values.id_range import IdRange
+from rama_obo.values.ranking import SHORTLIST
 from rama_obo.values.suggestions import Origin, lasting_ids
 from rama_obo.writers.in_sight import ids_in_sight
 
 if TYPE_CHECKING:
     from rama_obo.engine import Ranker
+    from rama_obo.judge import Judge
 
 SPARE_PARENTS = 5  # asked for beyond the best K, since cycles and duplicates rule some out
 
@@ -36,6 +39,7 @@ class Suggester:
     """An ontology with its model, which answers any number of calls.
 
     The model is trained, or taken from the cache or from the folder `model`, by `fit` or else by the first call.
+    `judge` names a language model at OPENAI_BASE_URL, which is then sent the doubtful terms and their candidates.
     """
 
     def __init__(
@@ -46,8 +50,10 @@ class Suggester:
         encoder: str | None = None,
         preset: str = "default",
         device: str | None = None,
+        judge: str | None = None,
     ) -> None:
         self.ontology = load_ontology(ontology)
+        self.judge = None if judge is None else self._make_judge(judge)
         self._finder = DuplicateFinder(self.ontology)
         self._style = Style(self.ontology)
         self._several_parents = often_has_several_parents(self.ontology)
@@ -63,9 +69,20 @@ class Suggester:
             self.ontology, model=self._model, encoder=self._encoder, preset=self._preset, device=self._device
         )
 
+    def _make_judge(self, model: str) -> Judge:
+        from rama_obo.judge import Judge
+
+        return Judge(model, self.ontology)
+
+    def without_judge(self) -> Suggester:
+        """A Suggester that shares this one's ranker, and asks no judge."""
+        alone = copy.copy(self)
+        alone.ranker, alone.judge = self.ranker, None
+        return alone
+
     def fit(self) -> Suggester:
         """Do the slow work now, so that the first call is as quick as the later ones."""
-        self.suggest(["term"])
+        self.without_judge().suggest(["term"])
         return self
 
     def suggest(
@@ -113,10 +130,12 @@ class Suggester:
         batch = Batch(self._finder, new_terms, minter())
         earlier = Earlier() if folder is None or overwrite else read_earlier(self.ontology, Path(folder))
         kept = Kept(batch, earlier.entries)
-        judged = max(top, PLAUSIBLE) if any(given.parents for given in batch.given) else top
-        rank = partial(self.ranker.rank, independent=independent, top=judged + SPARE_PARENTS, positions=positions)
+        needed = max(top, PLAUSIBLE) if any(given.parents for given in batch.given) else top
+        listed = max(needed + SPARE_PARENTS, SHORTLIST if self.judge else 0)
+        rank = partial(self.ranker.rank, independent=independent, top=listed, positions=positions)
+        review = partial(self.judge.review, self.ranker, independent=independent) if self.judge else None
         rules = Rules(top, accept, move_children, self._several_parents, ignore_holds)
-        placed = place(batch, batch.rank(rank, kept.decisions), rules, kept.decisions)
+        placed = place(batch, batch.rank(rank, kept.decisions, review), rules, kept.decisions)
         entries, undone = without_disjoint(batch.names, placed)
         lost = [*earlier.lost, *kept.lost, *undone]
         for message in lost:
@@ -141,7 +160,9 @@ def suggest(
     encoder: str | None = None,
     preset: str = "default",
     device: str | None = None,
+    judge: str | None = None,
     **options: Any,
 ) -> Result:
     """Rank the parents of new terms, with the `options` of `Suggester.suggest`. For many calls, keep a Suggester."""
-    return Suggester(ontology, model=model, encoder=encoder, preset=preset, device=device).suggest(terms, **options)
+    suggester = Suggester(ontology, model=model, encoder=encoder, preset=preset, device=device, judge=judge)
+    return suggester.suggest(terms, **options)

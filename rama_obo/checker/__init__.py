@@ -26,20 +26,30 @@ def check(
     model: str | os.PathLike[str] | None = None,
     encoder: str | None = None,
     device: str | None = None,
+    judge: str | None = None,
 ) -> list[Finding]:
     """The faults that `ontology` has and `base` had not, errors first. With no base, all of its faults.
 
     base: a git ref, or anything that `load_ontology` reads. Models learn from it alone, and load only if needed.
     use_model: False leaves out the models' doubts and suggestions.
     most_doubts: how many doubtful edges to list. By default all of a change's, and an audit's 50 most doubtful.
+    judge: a language model at OPENAI_BASE_URL, which is sent the terms of uncertain edges and their candidates.
     """
+    if judge is not None and not use_model:
+        raise RamaError("a judge chooses among the model's candidates, so it cannot go with --no-model")
     head = load_ontology(ontology)
     change = Change(head, None if base is None else _load_base(base, head.source.path))
     findings = [*ids.faults(change), *structure.faults(change), *names.duplicates(change)]
     if use_model:
         most = AUDIT_DOUBTS if most_doubts is None and change.is_audit else most_doubts
+        models = Models(change.teacher, model, encoder, device)
         try:
-            findings = doubts.consult(change, findings, Models(change.teacher, model, encoder, device), most)
+            if judge is None:
+                findings = doubts.consult(change, findings, models, most)
+            else:
+                from rama_obo.checker.judging import Judging
+
+                findings = Judging(judge, change, models, most).consult(findings)
         except RamaError as error:
             raise IncompleteCheck(str(error), in_order(findings)) from error
     return in_order(findings)

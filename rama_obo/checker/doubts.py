@@ -1,7 +1,7 @@
 """What the models think of new edges, and which parents they would choose."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from rama_obo.checker.change import Change, is_live
 from rama_obo.checker.findings import Finding, Suggested, in_order
@@ -15,15 +15,20 @@ SIBLING_WEIGHT = 8.0
 VERIFIER_WEIGHT = 3.0
 LEAST_CONFIDENCE = 1e-4
 SUGGESTIONS = 3
+Review = Callable[[Sequence[Term], Mapping[str, Ranking]], dict[str, Ranking]]  # a judge's
 
 
-def consult(change: Change, findings: Sequence[Finding], models: Models, most: int | None) -> list[Finding]:
+def consult(
+    change: Change, findings: Sequence[Finding], models: Models, most: int | None, review: Review | None = None
+) -> list[Finding]:
     """The findings, now with parents for terms that have none, and the `most` doubtful of the other new edges."""
     links = links_to_judge(change, findings) if most != 0 else []
     orphans = {f.id: change.head[f.id] for f in findings if f.kind == "no-parent" and f.label}
     if not (links or orphans) or not any(term.label for term in change.teacher.live):
         return list(findings)
-    rankings = rank(change, [*orphans.values(), *dict(links)], models.ranker)
+    terms = [*orphans.values(), *dict(links)]
+    rankings = rank(change, terms, models.ranker)
+    rankings = review(terms, rankings) if review else rankings
     advice = {i: _suggest(change, _possible(change, term, rankings[i])) for i, term in orphans.items()}
     advised = [f._replace(suggestions=advice.get(f.id, ())) if f.kind == "no-parent" else f for f in findings]
     return advised + in_order(doubtful(change, links, rankings, models))[:most]

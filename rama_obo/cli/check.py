@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from rama_obo.cli.options import encoder_options
+from rama_obo.cli.options import encoder_options, judge_option
 from rama_obo.cli.output import output_file, refuse_overwriting
 from rama_obo.cli.process import FINDING
 
@@ -29,6 +29,7 @@ Examples:
 @click.option("--no-model", is_flag=True, help="Only the faults that take no model to see.")
 @click.option("--most-doubts", type=click.IntRange(0), help="Doubtful edges to list.  [default: all; 50 in an audit]")
 @click.option("--model", metavar="DIR", help="A model from `rama-obo train`, trained on the base or before it.")
+@judge_option
 @encoder_options
 def command(
     ontologies: tuple[str], form: str, fail_on: str, output: Path | None, no_model: bool, **options: Any

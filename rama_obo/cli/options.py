@@ -16,6 +16,11 @@ def encoder_options(command: Command) -> Command:
     return encoder(device(command))
 
 
+def judge_option(command: Command) -> Command:
+    says = "A language model to judge the best candidates. Terms are sent to OPENAI_BASE_URL, with OPENAI_API_KEY."
+    return click.option("--judge", metavar="MODEL", help=says)(command)
+
+
 def engine_options(command: Command) -> Command:
     preset = click.option("--preset", type=click.Choice(list(PRESETS)), default="default", show_default=True)
     return preset(encoder_options(command))

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from rama_obo.cli.id_ranges import chosen_range, id_range_options
-from rama_obo.cli.options import engine_options
+from rama_obo.cli.options import engine_options, judge_option
 
 PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wrong with a file, in one line
 
@@ -50,6 +50,7 @@ PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wro
 @id_range_options
 @click.option("--overwrite", is_flag=True, help="Discard the folder's decisions, and any edits to its files.")
 @click.option("--model", type=PATH, metavar="DIR", help="A model saved by `rama-obo train`.")
+@judge_option
 @engine_options
 def command(
     ontology: str,

@@ -20,17 +20,25 @@ def evaluate(
     encoder: str | None = None,
     preset: str = "default",
     device: str | None = None,
+    judge: str | None = None,
 ) -> Evaluation:
-    """Place a tenth of the terms again, or else the terms that the release `later` added. Training never sees them."""
+    """Place a tenth of the terms again, or else the terms that the release `later` added. Training never sees them.
+
+    With a `judge`, further groups have the figures for the same terms without it.
+    """
     loaded = load_ontology(ontology)
     split = hold_out(loaded, seed) if later is None else added_later(loaded, load_ontology(later))
-    suggester = Suggester(split.ontology, encoder=encoder, preset=preset, device=device)
-    groups = (_group(suggester, split, defined) for defined in (True, False))
+    suggester = Suggester(split.ontology, encoder=encoder, preset=preset, device=device, judge=judge)
+    groups = [_group(suggester, split, True, "with definitions"), _group(suggester, split, False, "labels only")]
     protocol = "Held-out terms, each placed alone" if later is None else "Terms of the later release, as one batch"
+    if judge is not None:
+        alone = suggester.without_judge()
+        groups += [_group(alone, split, True, "no judge, defined"), _group(alone, split, False, "no judge, labels")]
+        protocol += f", with {judge} as judge"
     return Evaluation(protocol, tuple(group for group in groups if group))
 
 
-def _group(suggester: Suggester, split: Split, defined: bool) -> Group | None:
+def _group(suggester: Suggester, split: Split, defined: bool, name: str) -> Group | None:
     """All terms are asked for, since they may be each other's parents; with `defined`, only defined ones count."""
     from rama_obo.evaluation.rule import rule_parents
 
@@ -43,7 +51,6 @@ def _group(suggester: Suggester, split: Split, defined: bool) -> Group | None:
     cases = [split.cases[row] for row in counted]
     answers = [_answer(result[terms[row].id]) for row in counted]
     simple = [Answer(by_rule[row], [(parent, "") for parent in by_rule[row]]) for row in counted]
-    name = "with definitions" if defined else "labels only"
     return Group(
         name, len(cases), measure(cases, answers), measure(cases, simple), precision_by_coverage(cases, answers)
     )

@@ -12,7 +12,7 @@ from rama_obo.values.decision import LEFT_OUT, Decision
 from rama_obo.values.match import Match
 from rama_obo.values.new_term import NewTerm
 from rama_obo.values.ranking import RankedParent, Ranking
-from rama_obo.values.suggestions import Candidate, Child, Status, Suggestion
+from rama_obo.values.suggestions import JUDGES_CHOICE, Candidate, Child, Status, Suggestion
 
 Accept = Literal["confident", "all", "none"]
 SECOND_FROM = 0.5  # the confidence from which a second parent is offered
@@ -66,6 +66,7 @@ class Assessment:
             holds=holds,
             shortfall=self._shortfall() if status == "review" and not doubts else "",
             needs=tuple(row.term.id for row in self.batch.names.rows_named_by(self.row.term)),
+            judgement=self.ranking.judgement,
         )
 
     def _term(self) -> NewTerm:
@@ -77,6 +78,7 @@ class Assessment:
     def _candidates(self) -> tuple[Candidate, ...]:
         ranked = self.ranking.parents[self.passed_over :][: self.rules.top]
         named = {*self.given.parents, *self.given.options, *(self.decision or LEFT_OUT).parents}
+        named |= {self.ranking.judgement.parent_id} if self.ranking.judgement else set()
         named -= {parent.id for parent in ranked}
         second = self._second(ranked)
         ranks = [*enumerate(ranked, 1), *((None, parent) for parent in self.ranking.parents if parent.id in named)]
@@ -108,6 +110,8 @@ class Assessment:
             "a parent already": self.row.existing and parent.id in ontology.parents(self.row.term.id),
             "offered as a second parent": second,
         }
+        if judgement := self.ranking.judgement:
+            marks[judgement.saying(JUDGES_CHOICE)] = parent.id == judgement.parent_id
         note = "; ".join(mark for mark, applies in marks.items() if applies)
         label = self.batch.names.label(parent.id)
         return Candidate(
@@ -117,6 +121,8 @@ class Assessment:
     def _holds(self) -> Iterator[str]:
         """What keeps a row out of the patch until a curator accepts it."""
         yield from self.batch.holds(self.row, self.matches)
+        if (judgement := self.ranking.judgement) and judgement.same_as and not self.row.existing:
+            yield judgement.saying(f"takes it for {self.batch.names.describe(judgement.same_as)}")
         if self.given.parents:  # else no given parent is patched, whatever is wrong with them
             yield from self.given.problems
         for parent in self.given.parents:
@@ -128,6 +134,8 @@ class Assessment:
         if self.row.barred:
             yield f"never patched: {self.row.barred}"
         yield from self.given.problems
+        if (judgement := self.ranking.judgement) and not (judgement.parent_id or judgement.same_as):
+            yield judgement.saying("finds that no candidate fits")
         if best is None:
             yield "no parent was found"
         elif self.given.parents and not best.given:

@@ -1,6 +1,6 @@
 """The terms of one table, made ready for the engine, and its rankings brought back to them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -50,11 +50,15 @@ class Batch:
         return IdForms(self.ontology)
 
     def rank(
-        self, rank: Callable[[Sequence[NewTerm]], Sequence[Ranking]], decisions: Mapping[str, Decision] | None = None
+        self,
+        rank: Callable[[Sequence[NewTerm]], Sequence[Ranking]],
+        decisions: Mapping[str, Decision] | None = None,
+        review: Callable[[Sequence[NewTerm], Sequence[Ranking], Collection[str]], list[Ranking]] | None = None,
     ) -> list[Ranking]:
         """Each row's ranking. New rows are ranked against the whole ontology, with no term of it hidden.
 
         The engine gets the parents of a row's decision in place of those that the row came with.
+        `review` is a judge's, and is told the rows whose place is still open.
         """
         decided = {key: Given(decision.parents, (), ()) for key, decision in (decisions or {}).items()}
         named = [decided.get(row.key, given) for row, given in zip(self.rows, self.given, strict=True)]
@@ -64,10 +68,12 @@ class Batch:
         rankings = dict(zip((query.id for query in new), rank(new), strict=True)) if new else {}
         for fold in folds(list(old), self.ontology):
             rankings.update(zip(fold, rank([old[term_id] for term_id in fold] + new), strict=False))
-        return [
+        ranked = [
             self._without_twins(self._with_stand_ins(rankings[row.key]), row, given)
             for row, given in zip(self.rows, named, strict=True)
         ]
+        undecided = {row.key for row in self.rows if row.key not in self._stand_ins and row.key not in decided}
+        return review(queries, ranked, undecided) if review else ranked
 
     def _given(self, term: NewTerm) -> Given:
         found = {text: self.names.given(text) for text in term.parents}

@@ -1,4 +1,4 @@
-"""The cache of encodings and trained models: checksummed files, the least recently used leaving first."""
+"""The cache of encodings, models and judges' answers: checksummed files, the least recently used leaving first."""
 
 import contextlib
 import os
@@ -11,9 +11,9 @@ import platformdirs
 from rama_obo.errors import RamaError, warn
 from rama_obo.plumbing.atomic import write_files
 
-KINDS = ("encodings", "models")
+KINDS = ("encodings", "models", "answers")
 DEFAULT_GIGABYTES = 4
-_OURS = re.compile(r"[\w.]+-[0-9a-f]{9,}\.safetensors(\.\w+\.part)?")
+_OURS = re.compile(r"[\w.]+-[0-9a-f]{9,}\.(safetensors|log)(\.\w+\.part)?")
 
 
 def folder() -> Path:
@@ -40,7 +40,7 @@ def put(kind: str, group: str, content: bytes) -> None:
         write_files({folder() / kind / f"{group}-{_checksum(content)}.safetensors": content})
         _trim()
     except OSError as error:
-        warn(f"cannot write to the cache in {folder()} ({error.strerror}); set RAMA_OBO_CACHE to speed up the next run")
+        _warn_unwritable(error)
 
 
 def get(path: Path) -> bytes | None:
@@ -55,6 +55,31 @@ def get(path: Path) -> bytes | None:
     with contextlib.suppress(OSError):
         os.utime(path)
     return content
+
+
+class Log:
+    """Many small entries in one file, each a line with its checksum. A kill can cost only the line being written."""
+
+    def __init__(self, kind: str, digest: str) -> None:
+        self.path = folder() / kind / f"{kind}-{digest}.log"
+
+    def read(self) -> list[str]:
+        content = b""
+        with contextlib.suppress(OSError):
+            content = self.path.read_bytes()
+            os.utime(self.path)
+            _trim()
+        lines = (line.partition(b" ") for line in content.split(b"\n"))
+        return [entry.decode() for checksum, _, entry in lines if checksum == _checksum(entry).encode()]
+
+    def add(self, line: str) -> None:
+        """One write in append mode, so threads and runs can share the file. It also ends a line that was cut short."""
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self.path.open("ab") as file:
+                file.write(f"\n{_checksum(line.encode())} {line}".encode())
+        except OSError as error:
+            _warn_unwritable(error)
 
 
 def discard(path: Path) -> None:
@@ -75,6 +100,10 @@ def clear() -> None:
     for kind in KINDS:
         for path in usage(kind):
             path.unlink(missing_ok=True)
+
+
+def _warn_unwritable(error: OSError) -> None:
+    warn(f"cannot write to the cache in {folder()} ({error.strerror}); set RAMA_OBO_CACHE to speed up the next run")
 
 
 def _checksum(content: bytes) -> str:

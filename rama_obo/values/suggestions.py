@@ -17,10 +17,11 @@ from rama_obo.values.decision import LEFT_OUT, Decision
 from rama_obo.values.match import Match
 from rama_obo.values.new_term import NewTerm
 from rama_obo.values.patch import Addition, Move, Parent, Patch
-from rama_obo.values.ranking import Position
+from rama_obo.values.ranking import Judgement, Position
 
 Status = Literal["confident", "review", "duplicate"]
 MOVE_FROM = 0.5  # the confidence from which a child is proposed for moving: more likely than not
+JUDGES_CHOICE = "chose this"  # in a candidate's note
 # A full IRI needs no --prefix flag in ROBOT, and this one keeps its mark in OBO format, as TEMP:...
 TEMPORARY = f"{OBO_BASE}TEMP_"
 
@@ -52,7 +53,7 @@ class Candidate(NamedTuple):
     parent_id: str
     parent_label: str
     confidence: float  # the chance that this is a direct parent
-    rank: int | None = None  # None past the best K, where only parents that the curator named are listed
+    rank: int | None = None  # None past the best K, where only parents that the curator or the judge named are listed
     given: bool = False
     second: bool = False  # offered as a second parent, beside rank 1
     note: str = ""
@@ -79,6 +80,7 @@ class Suggestion:
     obstacles: tuple[str, ...] = ()  # why less is accepted than is wanted; each is among the notes
     shortfall: str = ""  # why the status is `review`, where no note tells
     needs: tuple[str, ...] = ()  # the IDs of the other new terms that its class expressions name
+    judgement: Judgement | None = None  # a language model's, which is in the confidences and the notes already
 
     @property
     def wanted(self) -> Decision:

@@ -12,6 +12,7 @@ from rama_obo.values.decision import Decision
 from rama_obo.values.expression import OPERATORS, Compound, Expression
 from rama_obo.values.match import Match
 from rama_obo.values.new_term import Axiom, Cell, NewTerm
+from rama_obo.values.ranking import Judgement
 from rama_obo.values.suggestions import Candidate, Child, Suggestion, Suggestions
 
 NAME = "suggestions.json"
@@ -95,6 +96,7 @@ def _record(entry: Suggestion) -> dict[str, Any]:
         "axioms": [axiom._asdict() | {"cells": _cell_records(axiom.cells)} for axiom in term.axioms],
         "left_out": term.left_out,
         "namespace": None if term.inherits_namespace else term.namespace,
+        **({"judgement": entry.judgement._asdict()} if entry.judgement else {}),
     }
 
 
@@ -151,6 +153,7 @@ def _suggestion(record: dict[str, Any]) -> Suggestion:
         obstacles=_texts(record.get("obstacles", ())),
         shortfall=_text(record.get("shortfall", "")),
         needs=_texts(record.get("needs", ())),
+        judgement=Judgement(**record["judgement"]) if "judgement" in record else None,
     )
 
 

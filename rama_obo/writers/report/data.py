@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from rama_obo.ontology import ROOT
 from rama_obo.values.decision import Decision
-from rama_obo.values.suggestions import Candidate, Suggestion, Suggestions, fingerprints
+from rama_obo.values.suggestions import JUDGES_CHOICE, Candidate, Suggestion, Suggestions, fingerprints
 from rama_obo.writers import review
 
 
@@ -73,7 +73,7 @@ def _entry(result: Suggestions, entry: Suggestion, nodes: Numbers, texts: Number
         "holds": entry.holds,
         "shortfall": texts[entry.shortfall],
         "notes": [[note, matches.get(note, "")] for note in dict.fromkeys([*matches, *lasting.notes])],
-        "candidates": [_candidate(candidate, nodes, texts) for candidate in (*best, *others)],
+        "candidates": [_candidate(entry, candidate, nodes, texts) for candidate in (*best, *others)],
         "proposal": _decision(entry.proposal, nodes),
         "decision": entry.decision and _decision(entry.decision, nodes),
         "rows": [[texts[review.cell(value)] for value in row] for row in review.rows(result, entry)],
@@ -85,16 +85,19 @@ def _decision(decision: Decision, nodes: Numbers) -> dict[str, list[int]]:
     return {field: [nodes[term_id] for term_id in ids] for field, ids in vars(decision).items()}
 
 
-def _candidate(candidate: Candidate, nodes: Numbers, texts: Numbers) -> list[Any]:
+def _candidate(entry: Suggestion, candidate: Candidate, nodes: Numbers, texts: Numbers) -> list[Any]:
     """In the order in which taxonomy.js unpacks it."""
     spans = [(start, end, _percent(weight)) for start, end, weight in candidate.attention]
+    judgement = entry.judgement if entry.judgement and entry.judgement.parent_id == candidate.parent_id else None
+    note = candidate.note.removesuffix(judgement.saying(JUDGES_CHOICE)) if judgement else candidate.note
     return [
         nodes[candidate.parent_id],
         _percent(candidate.confidence),
-        candidate.note,
+        note.removesuffix("; "),
         [texts[reason] for reason in candidate.reasons],
         [number for span in spans if span[2] > 0 for number in span],
         [[nodes[child.id], _percent(child.confidence)] for child in candidate.children],
+        *([judgement.reason] if judgement else []),
     ]
 
 

@@ -85,7 +85,7 @@ function warnings(entry) {
 }
 
 function card(entry, candidate, index) {
-  const { node, percent, note, reasons } = candidate;
+  const { node, percent, note, reasons, judgesReason } = candidate;
   const chosen = wanted(entry).parents.includes(node);
   const state = view.outcome.accepted(entry).parents.includes(node) ? "chosen" : chosen ? "waits" : "";
   const inView = node === view.parent;
@@ -107,6 +107,10 @@ function card(entry, candidate, index) {
         newTag(node), note && el("span.tag.plain", {}, note),
       ),
       data.definitions[node] && el("p", { dir: "auto" }, data.definitions[node]),
+      judgesReason !== undefined && el("div.judge", {},
+        el("span.tag.plain", { title: "A language model chose this parent, and these are its words" }, "The judge’s choice"),
+        judgesReason && el("q", { dir: "auto" }, judgesReason),
+      ),
       inView && reasons.length && el("ul.reasons", { ariaLabel: "Evidence" }, reasons.map((text) => el("li", {}, data.texts[text]))),
     ),
     percent !== null && el("div.confidence", { title: "The chance that this is a direct parent" },

@@ -14,8 +14,8 @@ const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 const shortId = (id) => id.replace(/^http:\/\/purl\.obolibrary\.org\/obo\/(TEMP)_/, "$1:");
 
 for (const entry of entries) {
-  entry.candidates = entry.candidates.map(([node, percent, note, reasons, attention, children]) => (
-    { node, percent, note, reasons, attention, children: new Map(children) }
+  entry.candidates = entry.candidates.map(([node, percent, note, reasons, attention, children, judgesReason]) => (
+    { node, percent, note, reasons, attention, children: new Map(children), judgesReason }
   ));
 }
 
