@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 BENCH = Path(__file__).resolve().parents[2] / "shared" / "bench"
+GROWTH = BENCH.with_name("growth")
 RAMA_OBO = [sys.executable, "-m", "rama_obo"]
 
 

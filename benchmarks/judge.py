@@ -25,13 +25,12 @@ from unittest import mock
 
 import rama_obo
 from benchmarks import judge_stand_ins as stand_ins
-from benchmarks.common import BENCH, print_table
+from benchmarks.common import GROWTH, print_table
 from rama_obo import judge
 from rama_obo.judge import trial
 from rama_obo.judge.questions import GREETING, INSTRUCTIONS, Questions, lot
 from rama_obo.ontology import reachable
 
-GROWTH = BENCH.with_name("growth")
 SMALL_STEPS = ["eo-2017-08-31", "fbcv-2026-01-13", "nbo-2014-07-04", "obcs-2018-10-01", "pato-2025-05-14"]
 SMALL_STEPS += ["so-2025-09-10", "spd-2023-09-04", "symp-2026-07-30"]
 HOW_TO_ANSWER = """\

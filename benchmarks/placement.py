@@ -8,15 +8,10 @@ Each is run through the command, with a cache of its own, and scored by the benc
 
 import argparse
 import json
-import os
 import sys
 import tempfile
-import warnings
 from pathlib import Path
 
-import torch
-
-import rama_obo
 from benchmarks.common import BENCH, RAMA_OBO, print_table, protocol, run, score
 
 RELEASES = ["envo-releases", "doid-releases", "aro-releases"]
@@ -25,28 +20,16 @@ RELEASE_COLUMNS = ["terms", "parent_top1", "parent_top5", "confident_share", "co
 HOLD_OUT_COLUMNS = ["terms", "hit1", "scaled_mrr", "parent_top1", "confident_share", "confident_precision"]
 
 
-def evidence_alone(name, table, preset, cache, out):
-    """Place the terms with the same model, but with RAMA's score set to zero."""
-    os.environ["RAMA_OBO_CACHE"] = str(cache)
-    suggester = rama_obo.Suggester(BENCH / name / "ontology.obo", preset=preset)
-    for parameter in suggester.ranker.model.rama.score[-1].parameters():
-        torch.nn.init.zeros_(parameter)
-    options = {"independent": True, "positions": 200} if protocol(name) else {}
-    suggester.suggest(table, **options).write(out, overwrite=True)
-
-
 def measure(name, kind, arguments, cache):
     table, out = BENCH / name / f"{arguments.part}_{kind}.tsv", cache / f"out-{kind}"
     command = [*RAMA_OBO, "suggest", BENCH / name / "ontology.obo", table, "--preset", arguments.preset, "-o", out]
     run([*command, *protocol(name)], cache)
     figures = score(name, out, arguments.part)
-    evidence_alone(name, table, arguments.preset, cache, cache / "out-alone")
-    alone = score(name, cache / "out-alone", arguments.part)
     print(name, kind, json.dumps(figures), file=sys.stderr)
     title = Path(name).name + ("" if kind == "terms" else ", labels only")
     if protocol(name):
-        return [title, *map(figures.get, HOLD_OUT_COLUMNS), f"{alone['hit1']} / {alone['scaled_mrr']}"]
-    return [title, *map(figures.get, RELEASE_COLUMNS), alone["parent_top1"]]
+        return [title, *map(figures.get, HOLD_OUT_COLUMNS)]
+    return [title, *map(figures.get, RELEASE_COLUMNS)]
 
 
 def main():
@@ -56,7 +39,6 @@ def main():
     parser.add_argument("--part", choices=["test", "val"], default="test", help="val, for choosing settings")
     parser.add_argument("--cache", type=Path, help="keep each set's model in DIR/SET")
     arguments = parser.parse_args()
-    warnings.simplefilter("ignore", rama_obo.RamaWarning)
     releases, hold_outs = [], []
     with tempfile.TemporaryDirectory() as scratch:
         for name in arguments.sets:
@@ -69,8 +51,8 @@ def main():
                 hold_outs.append(measure(name, "terms", arguments, cache))
             else:
                 releases += [measure(name, kind, arguments, cache) for kind in ("terms", "labels")]
-    print_table(["Set", *RELEASE_COLUMNS, "top1, evidence alone"], releases)
-    print_table(["Set", *HOLD_OUT_COLUMNS, "evidence alone"], hold_outs)
+    print_table(["Set", *RELEASE_COLUMNS], releases)
+    print_table(["Set", *HOLD_OUT_COLUMNS], hold_outs)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """What users stored with an earlier release still opens. tests/stored has one folder a format, never remade."""
 
+import csv
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,20 @@ def test_a_model_of_format_1_scores_as_it_did():
         pytest.approx({("75", "77"): -0.85, ("75", ""): -1.33, ("77", ""): -1.54}, abs=0.25),
     ]
     assert suggester.suggest(terms)[0].accepted == ("KITCHEN:0000028",)
+
+
+@pytest.mark.filterwarnings("ignore:the ontology is too small", "ignore:the shipped weights")
+@pytest.mark.parametrize("name", ["model-2", "model-2-paper"])
+def test_a_model_of_format_2_gives_the_positions_that_it_gave(shared, name):
+    folder = shared / "stored"
+    suggester = rama_obo.Suggester(shared / "inputs/defaults/kitchen.obo", model=folder / name)
+    result = suggester.suggest(folder / "new_terms.tsv", independent=True, positions=3)
+    with (folder / f"{name}-positions.tsv").open(encoding="utf-8") as file:
+        gave = {
+            (r["id"], r["parent_id"], r["child_id"]): float(r["score"]) for r in csv.DictReader(file, delimiter="\t")
+        }
+    gives = {(entry.id, *each[:2]): each.score for entry in result for each in entry.positions}
+    assert gives == pytest.approx({key: score for key, score in gave.items() if key[0] in result.new}, abs=0.25)
 
 
 def test_a_review_of_format_1_gives_the_patch_that_it_gave(tmp_path):

@@ -21,7 +21,7 @@ from rama_obo.placement.keeping import Kept
 from rama_obo.placement.minting import Minter
 from rama_obo.placement.names import Names
 from rama_obo.placement.plausibility import PLAUSIBLE
-from rama_obo.readers import load_ontology
+from rama_obo.readers import load_ontology, load_references
 from rama_obo.readers.terms import load_terms
 from rama_obo.values.id_range import IdRange
 from rama_obo.values.ranking import SHORTLIST
@@ -40,6 +40,7 @@ class Suggester:
 
     The model is trained, or taken from the cache or from the folder `model`, by `fit` or else by the first call.
     `judge` names a language model at OPENAI_BASE_URL, which is then sent the doubtful terms and their candidates.
+    `reference` is another ontology, or a list of them, whose hierarchy may say what a word of a label is a kind of.
     """
 
     def __init__(
@@ -51,8 +52,10 @@ class Suggester:
         preset: str = "default",
         device: str | None = None,
         judge: str | None = None,
+        reference: object = None,
     ) -> None:
         self.ontology = load_ontology(ontology)
+        self.references = load_references(reference)
         self.judge = None if judge is None else self._make_judge(judge)
         self._finder = DuplicateFinder(self.ontology)
         self._style = Style(self.ontology)
@@ -65,9 +68,13 @@ class Suggester:
     def ranker(self) -> Ranker:
         from rama_obo.engine import load_ranker
 
-        return load_ranker(
-            self.ontology, model=self._model, encoder=self._encoder, preset=self._preset, device=self._device
-        )
+        options: dict[str, Any] = {
+            "model": self._model,
+            "encoder": self._encoder,
+            "preset": self._preset,
+            "device": self._device,
+        }
+        return load_ranker(self.ontology, references=self.references, **options)
 
     def _make_judge(self, model: str) -> Judge:
         from rama_obo.judge import Judge
@@ -161,8 +168,11 @@ def suggest(
     preset: str = "default",
     device: str | None = None,
     judge: str | None = None,
+    reference: object = None,
     **options: Any,
 ) -> Result:
     """Rank the parents of new terms, with the `options` of `Suggester.suggest`. For many calls, keep a Suggester."""
-    suggester = Suggester(ontology, model=model, encoder=encoder, preset=preset, device=device, judge=judge)
+    suggester = Suggester(
+        ontology, model=model, encoder=encoder, preset=preset, device=device, judge=judge, reference=reference
+    )
     return suggester.suggest(terms, **options)

@@ -64,17 +64,18 @@ def ranker_odds(change: Change, term: Term, parent: Term, ranking: Ranking) -> f
     """Log odds of the parent against its best rival.
 
     As is_a is transitive, candidates below the parent speak for it. Its siblings speak against it twice: a distant
-    rival may be a second true parent, but siblings mostly exclude each other.
+    rival may be a second true parent, but siblings mostly exclude each other. The term's other parents are rivals
+    too, or a right parent would shield a wrong one; as a curator chose both, they count only once.
     """
     candidates, rivals = _possible(change, term, ranking), _rivals(change, term, parent, ranking)
     support = sum(each.confidence for each in candidates if change.now.is_within(each.id, parent.id))
-    best = max((each.confidence for each in rivals), default=0.0)
+    best = max((each.confidence for each in candidates if not change.now.is_within(each.id, parent.id)), default=0.0)
     siblings = sum(each.confidence for each in rivals if set(parent.parents) & set(change.head.parents(each.id)))
     return math.log((support + LEAST_CONFIDENCE) / (best + LEAST_CONFIDENCE)) - SIBLING_WEIGHT * siblings
 
 
 def _rivals(change: Change, term: Term, parent: Term, ranking: Ranking) -> list[RankedParent]:
-    """The term's other parents are no rivals: it can have several."""
+    """The candidates that the term does not have as parents, and that do not lie below this one."""
     candidates = _possible(change, term, ranking)
     return [each for each in candidates if each.id not in term.parents and not change.now.is_within(each.id, parent.id)]
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from rama_obo.cli.options import engine_options, judge_option
+from rama_obo.cli.options import engine_options, judge_option, reference_option
 from rama_obo.plumbing import progress
 
 
@@ -15,6 +15,7 @@ from rama_obo.plumbing import progress
 @click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
 @click.option("--seed", type=int, default=0, metavar="N", help="Chooses the held-out terms.")
 @judge_option
+@reference_option
 @engine_options
 def command(ontology: str, later: str | None, folder: str, form: str, **options: Any) -> None:
     """Measure how often the suggestions are right on your ontology.

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from rama_obo.cli.id_ranges import chosen_range, id_range_options
-from rama_obo.cli.options import engine_options
+from rama_obo.cli.options import engine_options, reference_option
 from rama_obo.errors import RamaError
 
 
@@ -26,6 +26,7 @@ from rama_obo.errors import RamaError
 @click.option("--contributor", metavar="ORCID", multiple=True, help="For terms that name none; a name works too.")
 @id_range_options
 @click.option("--model", type=click.Path(path_type=Path), metavar="DIR", help="A model saved by `rama-obo train`.")
+@reference_option
 @engine_options
 def command(ontology: str, output: Path, id_ranges: Path | None, range_name: str | None, **options: Any) -> None:
     """Run an MCP server on standard input and output, with tools that find, place and patch terms of ONTOLOGY.

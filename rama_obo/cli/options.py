@@ -21,6 +21,11 @@ def judge_option(command: Command) -> Command:
     return click.option("--judge", metavar="MODEL", help=says)(command)
 
 
+def reference_option(command: Command) -> Command:
+    says = "Another ontology, such as ChEBI, whose hierarchy says what the words of a label are kinds of. Repeatable."
+    return click.option("--reference", metavar="FILE", multiple=True, help=says)(command)
+
+
 def engine_options(command: Command) -> Command:
     preset = click.option("--preset", type=click.Choice(list(PRESETS)), default="default", show_default=True)
     return preset(encoder_options(command))

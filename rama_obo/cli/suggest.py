@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from rama_obo.cli.id_ranges import chosen_range, id_range_options
-from rama_obo.cli.options import engine_options, judge_option
+from rama_obo.cli.options import engine_options, judge_option, reference_option
 
 PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wrong with a file, in one line
 
@@ -50,6 +50,7 @@ PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wro
 @id_range_options
 @click.option("--overwrite", is_flag=True, help="Discard the folder's decisions, and any edits to its files.")
 @click.option("--model", type=PATH, metavar="DIR", help="A model saved by `rama-obo train`.")
+@reference_option
 @judge_option
 @engine_options
 def command(
@@ -78,7 +79,9 @@ def command(
     from rama_obo.writers.folder import REVIEWS, Folder, files_of
 
     check_folder = partial(Folder(folder).check, overwrite=overwrite, kept=REVIEWS)
-    check_folder([Path(ontology), Path(terms) if os.path.lexists(terms) else None, id_ranges])
+    check_folder(
+        [Path(ontology), Path(terms) if os.path.lexists(terms) else None, id_ranges, *map(Path, options["reference"])]
+    )
     new_terms, loaded = load_terms(terms, title=title), load_ontology(ontology)
     check_folder(files_of(loaded))  # its imports are known only now
     result = suggest(loaded, new_terms, id_range=id_range, folder=folder, overwrite=overwrite, **options)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,7 @@ def load_ranker(
     encoder: str | None = None,
     preset: str = "default",
     device: str | None = None,
+    references: Sequence[Ontology] = (),
     **settings: Any,
 ) -> Ranker:
     """A ranker from the folder `model`, or else from the cache, trained first if need be."""
@@ -29,5 +31,5 @@ def load_ranker(
     from rama_obo.engine import loading
 
     if model is not None:
-        return loading.from_folder(ontology, model, encoder, device)
-    return loading.from_cache(ontology, chosen, device)
+        return loading.from_folder(ontology, model, encoder, device, references)
+    return loading.from_cache(ontology, chosen, device, references)

@@ -43,8 +43,15 @@ class Ragged:
         """The place of each item in its row."""
         return torch.arange(len(self.values)) - self.starts[self.owners]
 
-    def take(self, rows: Tensor) -> "Ragged":
-        return Ragged(self.values[runs(self.starts[rows], self.lengths[rows])], self.lengths[rows])
+    def take(self, rows: Tensor, most: int | None = None) -> "Ragged":
+        """These rows, or the first `most` items of each."""
+        lengths = self.lengths[rows] if most is None else self.lengths[rows].clamp(max=most)
+        return Ragged(self.values[runs(self.starts[rows], lengths)], lengths)
+
+    def padded(self, width: int) -> Tensor:
+        """The first `width` items of each row [rows, width], and zero where it has fewer."""
+        table, kept = self.values.new_zeros(len(self), width), self.places < width
+        return table.index_put_((self.owners[kept], self.places[kept]), self.values[kept])
 
     def reduce(self, table: Tensor, mode: str, weights: Tensor | None = None) -> Tensor:
         """The sum, mean or max of the rows of `table` [*, width] that each row lists; zero for an empty row."""

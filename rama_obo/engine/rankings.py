@@ -1,87 +1,86 @@
-"""From the model's tensors to Rankings."""
+"""From the scores' tensors to Rankings."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import torch
-from torch import Tensor
 from torch.nn import functional
 
 from rama_obo.engine import explanations
-from rama_obo.engine.evidence.candidates import Candidates
-from rama_obo.engine.networks.model import Scores
-from rama_obo.engine.text.encoder import Encoder, Text
-from rama_obo.engine.text.texts import Wording
-from rama_obo.values.ranking import Position, RankedChild, RankedParent
+from rama_obo.engine.evidence.query_batch import QueryBatch
+from rama_obo.engine.scoring import Scored
+from rama_obo.ontology import Term
+from rama_obo.values.new_term import NewTerm
+from rama_obo.values.ranking import Position, RankedChild, RankedParent, Ranking
 
-LEAST_CHILD_CONFIDENCE = 0.2
+MOST_CHILDREN = 10  # that are offered under one parent
+LEAST_CHILD_CONFIDENCE = 0.02
+Nodes = Sequence[Term | NewTerm]  # by number
 
 
-@dataclass(frozen=True)
-class Scored:
-    """Some queries with their candidates and the verdict on them. Each method gives one answer a query."""
+class Wanted(NamedTuple):
+    top: int
+    positions: int
+    everything: bool
 
-    found: Candidates
-    verdict: Scores
-    feature: Callable[[str], Tensor]
-    id_of: Callable[[int], str]
 
-    def parents(
-        self,
-        chances: Tensor,
-        top: int,
-        given: Sequence[Sequence[int]],
-        wordings: Sequence[Wording],
-        encoder: Encoder,
-        texts: Sequence[Text],
-    ) -> Iterator[tuple[RankedParent, ...]]:
-        """The `top` parents and those `given`. `texts` are the ontology's, by number."""
-        evidence = torch.stack(list(map(self.feature, explanations.FEATURES)), 2).cpu().numpy()
-        attention = self.verdict.attention.cpu().numpy()
-        order = self.verdict.logits.parent.argsort(dim=1, descending=True, stable=True)
-        rows = zip(
-            *(
-                part.tolist()
-                for part in (order, self.found.nodes, self.found.real, chances, self.found.siblings[..., 0])
-            ),
-            strict=True,
+def rankings(
+    scored: Scored, given: Sequence[Sequence[int]], terms: Nodes, batch: QueryBatch, wanted: Wanted
+) -> Iterator[Ranking]:
+    parents = list(_parents(scored, wanted.top, given, terms, batch))
+    children, positions = _children(scored, parents, terms), _positions(scored, wanted.positions, terms)
+    return map(Ranking, parents, children, positions, (round(each, 4) for each in scored.confident_from.tolist()))
+
+
+def _parents(
+    scored: Scored, top: int, given: Sequence[Sequence[int]], terms: Nodes, batch: QueryBatch
+) -> Iterator[tuple[RankedParent, ...]]:
+    """The `top` parents and those `given`."""
+    found, evidence = scored.found, scored.evidence.cpu().numpy()
+    order = scored.scores.logits.parent.argsort(dim=1, descending=True, stable=True)
+    columns = scored.rows, order, found.nodes, found.real, scored.confidences, found.nearest_child
+    influences = [part.tolist() for part in scored.influence or ()]
+    for at, (row, slots, nodes, real, confidences, nearest) in enumerate(
+        zip(*(c.tolist() for c in columns), strict=True)
+    ):
+        slots = [slot for slot in slots if slot and real[slot]]
+        influence = dict(zip(*(part[at] for part in influences), strict=True))
+        yield tuple(
+            RankedParent(
+                terms[nodes[slot]].id,
+                round(confidences[slot], 4),
+                explanations.reasons(evidence[at, slot].tolist(), terms[nearest[slot]].label),
+                explanations.shaded(batch.queries.texts.wordings[row], influence[slot]) if slot in influence else (),
+            )
+            for slot in slots[:top] + [slot for slot in slots[top:] if nodes[slot] in given[at]]
         )
-        for at, (slots, nodes, real, chance, nearest) in enumerate(rows):
-            slots = [slot for slot in slots if slot and real[slot]]
-            slots = slots[:top] + [slot for slot in slots[top:] if nodes[slot] in given[at]]
-            text = wordings[at].to_encode()[0]
-            words = explanations.words_of_tokens(text[1] or text[0], encoder.spans(text))
-            yield tuple(
-                RankedParent(
-                    self.id_of(nodes[slot]),
-                    round(chance[slot], 4),
-                    explanations.reasons(evidence[at, slot].tolist(), texts[nearest[slot]][0]),
-                    explanations.attended_spans(words, attention[at, slot].tolist()),
-                )
-                for slot in slots
-            )
 
-    def children(self) -> list[tuple[RankedChild, ...]]:
-        found, chances = self.found, self.verdict.logits.child.sigmoid()
-        likely = (chances >= LEAST_CHILD_CONFIDENCE) & found.valid_positions()[..., 1:]
-        query, slot, _ = likely.nonzero().T
-        columns = (query, found.nodes[query, slot], found.nodes[query, found.above[likely]], chances[likely])
-        children: list[list[RankedChild]] = [[] for _ in found.nodes]
-        for at, child, parent, chance in zip(*(column.tolist() for column in columns), strict=True):
-            children[at].append(RankedChild(self.id_of(child), self.id_of(parent), round(chance, 4)))
-        return [tuple(sorted(listed, key=lambda child: -child.confidence)) for listed in children]
 
-    def positions(self, count: int) -> Iterator[tuple[Position, ...]]:
-        found, ways = self.found, self.verdict.positions.shape[2]
-        scores = self.verdict.positions.masked_fill(~found.valid_positions(), -torch.inf).flatten(1)
-        scores, best = scores.topk(min(count, scores.shape[1]))
-        nodes, is_leaf = found.nodes.gather(1, best // ways), best % ways == 0
-        above = functional.pad(found.of_ancestors(found.nodes), (1, 0)).flatten(1).gather(1, best)
-        for row in zip(
-            *(column.tolist() for column in (nodes.where(is_leaf, above), nodes, is_leaf, scores)), strict=True
-        ):
-            yield tuple(
-                Position(self.id_of(parent), "" if leaf else self.id_of(child), round(score, 4))
-                for parent, child, leaf, score in zip(*row, strict=True)
-                if score > -torch.inf
-            )
+def _children(
+    scored: Scored, parents: Sequence[Sequence[RankedParent]], terms: Nodes
+) -> Iterator[tuple[RankedChild, ...]]:
+    """The likeliest under each of the listed `parents`."""
+    found, chances = scored.found, scored.scores.logits.child.sigmoid()
+    likely = (chances >= LEAST_CHILD_CONFIDENCE) & found.valid_positions()[..., 1:]
+    query, slot, _ = likely.nonzero().T
+    columns = (chances[likely], query, found.nodes[query, slot], found.nodes[query, found.above[likely]])
+    children: list[dict[str, list[RankedChild]]] = [{parent.id: [] for parent in own} for own in parents]
+    for chance, at, child, parent in sorted(zip(*(column.tolist() for column in columns), strict=True), reverse=True):
+        if (own := children[at].get(terms[parent].id)) is not None and len(own) < MOST_CHILDREN:
+            own.append(RankedChild(terms[child].id, terms[parent].id, round(chance, 4)))
+    for own in children:
+        yield tuple(sorted((child for each in own.values() for child in each), key=lambda child: -child.confidence))
+
+
+def _positions(scored: Scored, count: int, terms: Nodes) -> Iterator[tuple[Position, ...]]:
+    found, ways = scored.found, scored.scores.positions.shape[2]
+    scores = scored.scores.positions.masked_fill(~found.valid_positions(), -torch.inf).flatten(1)
+    scores, best = scores.topk(min(count, scores.shape[1]))
+    nodes, is_leaf = found.nodes.gather(1, best // ways), best % ways == 0
+    above = functional.pad(found.of_ancestors(found.nodes), (1, 0)).flatten(1).gather(1, best)
+    for row in zip(*(column.tolist() for column in (nodes.where(is_leaf, above), nodes, is_leaf, scores)), strict=True):
+        yield tuple(
+            Position(terms[parent].id, "" if leaf else terms[child].id, round(score, 4))
+            for parent, child, leaf, score in zip(*row, strict=True)
+            if score > -torch.inf
+        )

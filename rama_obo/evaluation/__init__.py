@@ -21,6 +21,7 @@ def evaluate(
     preset: str = "default",
     device: str | None = None,
     judge: str | None = None,
+    reference: object = None,
 ) -> Evaluation:
     """Place a tenth of the terms again, or else the terms that the release `later` added. Training never sees them.
 
@@ -28,7 +29,9 @@ def evaluate(
     """
     loaded = load_ontology(ontology)
     split = hold_out(loaded, seed) if later is None else added_later(loaded, load_ontology(later))
-    suggester = Suggester(split.ontology, encoder=encoder, preset=preset, device=device, judge=judge)
+    suggester = Suggester(
+        split.ontology, encoder=encoder, preset=preset, device=device, judge=judge, reference=reference
+    )
     groups = [_group(suggester, split, True, "with definitions"), _group(suggester, split, False, "labels only")]
     protocol = "Held-out terms, each placed alone" if later is None else "Terms of the later release, as one batch"
     if judge is not None:

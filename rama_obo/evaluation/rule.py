@@ -14,12 +14,12 @@ NEAREST = 30
 def rule_parents(ranker: Ranker, terms: Sequence[NewTerm], independent: bool) -> list[list[str]]:
     """The rule's parents for each term, best first."""
     catalog = ranker.catalog
-    wordings = [Wording.of(term.label, term.definition) for term in terms]
+    wordings = [Wording.of(NewTerm(term.label, term.definition)) for term in terms]
     labels = {} if independent else {tuple(w.names[0]): term.id for term, w in zip(terms, wordings, strict=True)}
     labels |= {tuple(w.names[0]): term.id for term, w in zip(catalog.terms, catalog.wordings, strict=True)}
 
     texts = [wording.to_encode()[0] for wording in wordings]
-    encodings = encode(ranker.encoder, texts, ranker.model.settings.state_width, beside=ranker.texts.encodings)
+    encodings = encode(ranker.encoder, texts, beside=ranker.texts.encodings)
     known = ranker.texts.vectors["whole"].float()
     answers = []
     for term, wording, vector in zip(terms, wordings, encodings.vectors(encodings.numbers(texts)), strict=True):

@@ -3,12 +3,13 @@
 import gc
 import os
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
-from rama_obo.errors import RamaError
+from rama_obo.errors import RamaError, RamaWarning
 from rama_obo.ontology import Ontology
 from rama_obo.plumbing import limits, plugins
 from rama_obo.readers import in_memory
@@ -41,6 +42,14 @@ def load_ontology(source: object) -> Ontology:
         if library in sys.modules and isinstance(source, sys.modules[library].Ontology):
             return assemble(read(source))
     raise RamaError(f"an ontology is a path, or a pronto or owlready2 ontology, not a {type(source).__name__}")
+
+
+def load_references(sources: object) -> tuple[Ontology, ...]:
+    """One ontology or a list of them. What is amiss in another's ontology is not worth a warning."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", RamaWarning)
+        several = sources if isinstance(sources, list | tuple) else [sources]
+        return tuple(load_ontology(source) for source in several if source is not None)
 
 
 def fetch_from_disk(path: Path) -> bytes | None:

@@ -43,6 +43,11 @@ def test_wrong_and_missing_parents_get_better_ones_and_right_ones_pass():
     }
 
 
+def test_a_right_parent_does_not_shield_a_wrong_second_one():
+    (finding,) = check(changed(new("spelt bread", "A bread made from spelt flour.", "bread", "knife")), KITCHEN)
+    assert (finding.kind, finding.parent_id) == ("doubtful-parent", ID["knife"])
+
+
 def test_a_moved_term_is_judged_by_models_that_saw_only_the_base(monkeypatch):
     taught, load_ranker = [], models.load_ranker
     monkeypatch.setattr(
@@ -74,4 +79,4 @@ def test_the_rankers_odds_by_hand():
     below = KITCHEN.children(ID["yeast bread"])[0]
     parents = (*(RankedParent(ID[label], value) for label, value in confidences.items()), RankedParent(below, 0.03))
     odds = doubts.ranker_odds(Change(changed(term), KITCHEN), term, KITCHEN[ID["yeast bread"]], Ranking(parents))
-    assert odds == pytest.approx(math.log(0.0401 / 0.4001) - 8 * 0.25)
+    assert odds == pytest.approx(math.log(0.0401 / 0.9001) - doubts.SIBLING_WEIGHT * 0.25)

@@ -40,7 +40,7 @@ def test_a_small_change_encodes_only_itself_and_trains_nothing(kitchen, quick, w
     load_ranker(kitchen, **quick)
     work["texts"].clear()
     ranker = load_ranker(Ontology([*kitchen.values(), Term("KITCHEN:999", "sweet salt")]), **quick)
-    assert work == {"texts": [("sweet salt", ""), ("salt", "")], "trainings": 1}
+    assert work == {"texts": [("sweet salt", ""), ("sweet", ""), ("salt", "")], "trainings": 1}
     assert "KITCHEN:999" in {parent.id for parent in ranker.rank(TERMS, top=500)[0].parents}
 
 

@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -5,7 +6,7 @@ import torch
 
 from rama_obo import RamaError
 from rama_obo.engine.devices import choose_device
-from rama_obo.engine.settings import DEFAULT_ENCODER
+from rama_obo.engine.settings import DEFAULT_ENCODER, REVISIONS
 from rama_obo.engine.text import encoder as encoder_module
 from rama_obo.engine.text.encoder import MAX_TOKENS, PADDING, Encoder
 
@@ -49,3 +50,45 @@ def test_a_damaged_encoder_is_refused_in_one_line(toy_encoder, damaged):
 def test_an_unusable_device_is_refused(name):
     with pytest.raises(RamaError, match=f"device '{name}' cannot be used"):
         choose_device(name)
+
+
+def test_an_encoder_without_its_vocabulary_is_refused(toy_encoder):
+    folder = toy_encoder()
+    Path(folder, "tokenizer.json").unlink()
+    with pytest.raises(RamaError, match="cannot load the encoder"):
+        Encoder(folder)
+
+
+def test_encodings_are_kept_apart_by_tokenizer(toy_encoder):
+    first, second = toy_encoder(), toy_encoder()
+    path = Path(second, "tokenizer.json")
+    path.write_text(path.read_text().replace('"cheese"', '"fromage"'))
+    assert Encoder(first).fingerprint == Encoder(second).fingerprint
+    assert Encoder(first).cache_key != Encoder(second).cache_key
+
+
+@pytest.mark.parametrize(
+    ("kind", "changes", "unsaid"),
+    [
+        ("t5", {"d_ff": 24, "d_kv": 8, "num_decoder_layers": 1}, None),
+        ("bert", {"type_vocab_size": 1}, None),
+        ("bert", {"max_position_embeddings": 32}, None),
+        ("bert", {}, "layer_norm_eps"),
+    ],
+)
+def test_other_kinds_of_encoder_are_read(toy_encoder, kind, changes, unsaid):
+    path = Path(toy_encoder(kind, **changes), "config.json")
+    path.write_text(json.dumps({key: value for key, value in json.loads(path.read_text()).items() if key != unsaid}))
+    states = [states for _, states, _ in Encoder(str(path.parent), "cpu").batches(TEXTS)]
+    assert sum(map(len, states)) == len(TEXTS) and all(own.shape[2] == 16 and own.isfinite().all() for own in states)
+
+
+def test_weights_that_lack_a_layer_are_refused_and_not_made_up(toy_encoder):
+    path = Path(toy_encoder(), "config.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"num_hidden_layers": 3}))
+    with pytest.raises(RamaError, match="its weights lack"):
+        Encoder(str(path.parent)).embed(["cheese"])
+
+
+def test_the_default_encoder_is_the_pinned_revision():
+    assert Encoder(DEFAULT_ENCODER).folder.name == REVISIONS[DEFAULT_ENCODER]

@@ -6,19 +6,19 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rama_obo import NewTerm, Term
 from rama_obo.engine import devices
 from rama_obo.engine.evidence.features import Evidence
+from rama_obo.engine.evidence.query_batch import QueryBatch
 from rama_obo.engine.index.edge_statistics import _inheritance
-from rama_obo.engine.index.genus_patterns import GenusPatterns
-from rama_obo.engine.index.graph import ROOT_NODE, Graph
+from rama_obo.engine.index.graph import ROOT_NODE, Graph, ancestors
 from rama_obo.engine.index.ontology_index import OntologyIndex
 from rama_obo.engine.ragged import Ragged
 from rama_obo.engine.settings import Settings
 from rama_obo.engine.text.bags import Bags
-from rama_obo.engine.text.encodings import encode
 from rama_obo.engine.text.name_search import NameSearch
 from rama_obo.engine.text.phrases import stem_of, words
-from rama_obo.engine.text.texts import Texts, Wording, texts_to_encode
+from rama_obo.engine.text.texts import Texts, Wording
 from rama_obo.engine.training.episodes import MAX_FAMILY, _history, _layer, episodes
 from rama_obo.engine.training.examples import prepare
 from rama_obo.ontology import reachable
@@ -42,7 +42,7 @@ SEQUENCES = st.lists(st.lists(st.integers(1, 4), max_size=6), min_size=1, max_si
     ],
 )
 def test_the_genus_phrase(label, definition, genus):
-    assert Wording.of(label, definition).genus == genus
+    assert Wording.of(NewTerm(label, definition)).genus == genus
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_the_stem_of_a_numbered_label(label, stem):
 
 @pytest.mark.parametrize(("label", "head"), [("wetness of soil", "wetness"), ("cone dystrophy 3", "cone dystrophy")])
 def test_the_head_of_a_label(label, head):
-    assert Wording.of(label).head == head
+    assert Wording.of(NewTerm(label)).head == head
 
 
 def test_words_are_blind_to_case_accents_plurals_and_hyphens():
@@ -65,7 +65,7 @@ def test_words_are_blind_to_case_accents_plurals_and_hyphens():
 
 @given(st.text(), st.text(), st.lists(st.text(), max_size=2))
 def test_any_text_can_be_taken_apart(label, definition, synonyms):
-    wording = Wording.of(label, definition, synonyms)
+    wording = Wording.of(NewTerm(label, definition, synonyms=synonyms))
     assert words(wording.genus) == wording.body[: len(words(wording.genus))]
 
 
@@ -102,14 +102,13 @@ def test_descent_is_found_in_any_graph(parents):
     assert Graph(parents).is_below(nodes, others).tolist() == expected
 
 
-def test_patterns_count_the_visible_terms_whose_genus_is_a_name(ranker):
-    rows = [("root", ""), ("gout", ""), ("gout", ""), ("a", "Gout that is old."), ("b", "Gout that is old too.")]
-    rows += [("c", "Gout that occurs in dogs."), ("d", "Gout that occurs in cats."), ("e", "Mild gout that is old.")]
-    wordings = [Wording.of(*row) for row in rows]
-    texts = Texts(wordings, encode(ranker.encoder, texts_to_encode(wordings), 64))
-    patterns = GenusPatterns(texts, Graph([(), (0,), (0,), (1,), (3,), (0,), (0,), (0,)], hidden=[6]))
-    assert patterns.usual == pytest.approx(3 / 5)
-    assert patterns.habits(texts.patterns[[3, 6, 1]]).tolist() == pytest.approx([8 / 12, 6 / 11, 3 / 5])
+@given(st.lists(st.lists(st.integers(0, 7), max_size=3, unique=True), min_size=8, max_size=8))
+def test_the_way_up_is_found_in_any_graph(parents):
+    found = zip(*(column.tolist() for column in Graph(parents).upwards(torch.arange(8), 8)), strict=True)
+    expected = {
+        (node, above, steps) for node in range(8) for above, steps in ({node: 0} | ancestors(node, parents, 9)).items()
+    }
+    assert set(found) == expected
 
 
 def test_episodes_hide_families_and_definitions(ranker):
@@ -137,15 +136,12 @@ def test_a_layer_is_inner_siblings_with_some_of_their_leaves(ranker):
     assert len(layer) > len(heads) and all(heads & set(catalog.parents[node]) for node in set(layer) - heads)
 
 
-def test_claims_count_no_more_in_a_family_larger_than_any_in_training(ranker):
+def test_claims_count_no_more_in_a_family_larger_than_any_in_training(ask):
     def most_claims(rows):
-        wordings = [Wording.of(f"bread {number}", "A bread which is numbered.") for number in range(rows)]
-        encodings = encode(ranker.encoder, texts_to_encode(wordings), 64, ranker.texts.encodings)
-        index = OntologyIndex(ranker.texts, Graph(ranker.catalog.parents))
-        evidence = Evidence(index, Texts(wordings, encodings, ranker.texts), 16, 2, independent=False)
-        return evidence.feature(next(evidence.candidates())[1], "claims").max()
+        asked = [NewTerm(f"bread {number}", "A bread which is numbered.") for number in range(rows)]
+        return ask([Term("X:1", "bread"), Term("X:2", "naan", parents=("X:1",))], asked)[0]["bread"]["claims"]
 
-    assert 0 < most_claims(4) < most_claims(40) == most_claims(150)
+    assert 0 < most_claims(4) < most_claims(40) == most_claims(90)
 
 
 @pytest.mark.parametrize("native", [torch.bfloat16, torch.float32])
@@ -158,7 +154,7 @@ def test_products_of_compact_vectors_with_and_without_bfloat16_hardware(monkeypa
 
 
 def test_a_hidden_term_is_never_its_own_candidate_or_sibling(ranker):
-    examples = prepare(ranker.catalog, ranker.texts, Settings(queries=80))
+    examples = prepare(ranker.catalog, ranker.texts, Settings(queries=80), ranker.model.retrieval)
     found = examples.candidates
     assert not (found.real & (found.nodes == examples.term[:, None])).any()
     assert not (found.siblings == ranker.texts.rows[examples.term][:, None, None]).any()
@@ -172,10 +168,10 @@ def test_the_evidence_does_not_depend_on_where_a_hidden_term_was(ranker):
     leaf = next(node for node in range(1, len(catalog)) if not catalog.children[node])
     moved = [(ROOT_NODE,) if node == leaf else parents for node, parents in enumerate(catalog.parents)]
     query = Texts([catalog.wordings[leaf]], texts.encodings, texts)
-    here, there = (
-        next(Evidence(OntologyIndex(texts, Graph(parents, [leaf])), query, 30, 4, independent=False).candidates())[1]
-        for parents in (catalog.parents, moved)
+    batches = (
+        QueryBatch(OntologyIndex(catalog, texts, Graph(own, [leaf])), query, False) for own in (catalog.parents, moved)
     )
+    here, there = (next(Evidence(batch, ranker.model.retrieval, 30, 4).candidates())[1] for batch in batches)
     assert torch.equal(here.evidence(), there.evidence())
 
 

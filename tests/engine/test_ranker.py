@@ -1,3 +1,5 @@
+import copy
+
 import pytest
 import torch
 
@@ -80,8 +82,9 @@ def test_independent_terms_do_not_affect_each_other(ranker):
 def test_the_default_goes_through_rama(kitchen):
     ranker = load_ranker(kitchen)
     before = ranker.rank([FOURME], positions=5)[0].positions
-    for matrix in ranker.model.rama.matrices.values():
-        matrix.data.neg_()
+    ranker.shipped = ranker.shipped._replace(reranker=copy.deepcopy(ranker.shipped.reranker))
+    for member in ranker.shipped.reranker.members:
+        member.rama.join.weight.zero_()
     assert ranker.rank([FOURME], positions=5)[0].positions != before
 
 

@@ -8,15 +8,17 @@ from click.testing import CliRunner
 import rama_obo
 from rama_obo import NewTerm, Ontology, RamaError, Term
 from rama_obo.cli import main
-from rama_obo.engine import devices, load_ranker, loading
-from rama_obo.engine.settings import PRESETS, Settings, choose_settings
-from rama_obo.engine.storage.shipped import STARTING_WEIGHTS
+from rama_obo.engine import devices, load_ranker
+from rama_obo.engine.evidence.schema import FEATURES
+from rama_obo.engine.networks.inputs import FeatureLayer, with_features
+from rama_obo.engine.settings import PRESETS, choose_settings
+from rama_obo.engine.storage import shipped
 from rama_obo.engine.text.encoder import Encoder
 from rama_obo.engine.training import loop
 from rama_obo.engine.training.examples import prepare
-from rama_obo.engine.training.losses import sample_positions
+from rama_obo.engine.training.negatives import PositionSampler
 
-pytestmark = pytest.mark.filterwarnings("ignore:the ontology is too small")
+pytestmark = pytest.mark.filterwarnings("ignore:the ontology is too small", "ignore:the shipped weights")
 
 TERMS = [NewTerm("soft bread", "A bread which is soft.", "N:1")]
 SMALL_PAPER = {"preset": "paper", "width": 16, "codes": 2, "heads": 2, "queries": 80}
@@ -34,17 +36,41 @@ def saved(kitchen, quick, tmp_path_factory):
     return folder
 
 
-def test_the_starting_weights_fit_todays_networks(ranker):
-    shipped = {name: tensor.shape for name, tensor in safetensors.torch.load_file(STARTING_WEIGHTS).items()}
-    assert shipped == {
-        name: tensor.shape for name, tensor in ranker.model.state_dict().items() if name.startswith(("weigher", "rama"))
-    }
+def test_shipped_weights_for_other_features_are_refused(monkeypatch):
+    monkeypatch.setitem(shipped._SCHEMA, "scorer", FEATURES[::-1])
+    with pytest.raises(RamaError, match="made for other features"):
+        shipped.read.__wrapped__(torch.device("cpu"))
+
+
+def test_an_encoder_that_the_shipped_weights_never_met_is_named(kitchen, quick):
+    with pytest.warns(rama_obo.RamaWarning, match="shipped weights were learned with sentence-transformers"):
+        load_ranker(kitchen, **quick)
+
+
+def test_stored_weights_follow_their_features_by_name():
+    layer, inputs = FeatureLayer(2, 3, dropout=0), torch.randn(1, 5, 3)
+    layer.standardize(torch.randn(9, 2))
+    weights = with_features(layer.state_dict(prefix="features."), ["b", "a"], ["a", "new", "b"])
+    wider = FeatureLayer(3, 3, dropout=0)
+    wider.load_state_dict({name.removeprefix("features."): own for name, own in weights.items()})
+    torch.testing.assert_close(wider(inputs), layer(inputs[..., [2, 0]]))
+
+
+def test_an_epoch_that_raises_the_validation_loss_is_dropped_even_the_first():
+    module = torch.nn.Linear(1, 1)
+    before = module.bias.item()
+
+    def loss(_):
+        return module.bias.sum() * (1 if module.training else -1)
+
+    loop.optimize(module, loop.Schedule("", 1, 0.1, 0, 1, 5, lambda: torch.arange(5), loss, torch.arange(1)), 0)
+    assert module.bias.item() == before
 
 
 def test_a_saved_model_ranks_as_it_did_and_says_what_it_is(kitchen, quick, saved):
     assert load_ranker(kitchen, model=saved).rank(TERMS) == load_ranker(kitchen, **quick).rank(TERMS)
     description = json.loads((saved / "model.json").read_text())
-    assert (description["version"], description["ontology"]["file"]) == (2, "kitchen.obo")
+    assert (description["version"], description["ontology"]["file"]) == (3, "kitchen.obo")
     assert description["settings"]["encoder"] == quick["encoder"]
     assert {path.suffix for path in saved.iterdir()} == {".json", ".safetensors"}
 
@@ -62,9 +88,10 @@ def test_a_saved_model_serves_a_later_release_without_training(kitchen, saved, e
         ("model.json", lambda content: content[:40], "is damaged"),
         ("model.json", lambda content: b"[]", "is damaged"),
         ("model.json", lambda content: b'{"architectures": []}', "another program"),
-        ("model.json", lambda content: content.replace(b'"version": 2', b'"version": 3'), "needs a newer rama-obo"),
-        ("model.json", lambda content: content.replace(b'"version": 2', b'"version": 0'), "has model format 0"),
-        ("model.json", lambda content: content.replace(b'"codes": 2', b'"codes": 3'), "is damaged"),
+        ("model.json", lambda content: content.replace(b'"version": 3', b'"version": 4'), "needs a newer rama-obo"),
+        ("model.json", lambda content: content.replace(b'"version": 3', b'"version": 0'), "has model format 0"),
+        ("model.json", lambda content: content.replace(b'"evidence_width": 128', b'"evidence_width": 3'), "is damaged"),
+        ("model.json", lambda content: content.replace(b'"rewrite rate",', b'"other",'), "the feature 'other'"),
         ("model.json", lambda content: None, "not a model folder"),
         ("weights-*", lambda content: content[:-4] + b"abcd", "checksum"),
         ("weights-*", lambda content: None, "is damaged"),
@@ -91,14 +118,9 @@ def test_a_preset_beside_a_model_is_refused_and_not_ignored(kitchen, saved):
         load_ranker(kitchen, model=saved, preset="best")
 
 
-def test_a_width_that_the_starting_weights_lack_is_refused():
-    with pytest.raises(RamaError, match="set pretrained=False"):
-        choose_settings(evidence_width=32)
-    assert choose_settings(evidence_width=32, pretrained=False).evidence_width == 32
-
-
-def test_a_stored_model_of_such_a_width_still_opens(kitchen, quick, tmp_path):
-    loading.into_folder(kitchen, tmp_path, Settings(evidence_width=32, **quick), "cpu")
+def test_a_width_that_the_shipped_weights_lack_trains_without_them_and_says_so(kitchen, quick, tmp_path):
+    with pytest.warns(rama_obo.RamaWarning, match="training starts without them"):
+        rama_obo.train(kitchen, tmp_path, evidence_width=32, **quick)
     assert load_ranker(kitchen, model=tmp_path).rank(TERMS)[0].parents
 
 
@@ -153,17 +175,21 @@ def test_the_paper_preset_tunes_the_encoder_and_uses_it(kitchen, toy_encoder, tm
     encoder = toy_encoder("distilbert")
     rama_obo.train(kitchen, tmp_path, encoder=encoder, epochs=1, learning_rate=5e-3, **SMALL_PAPER)
     weights, name = weights_of(tmp_path), "transformer.layer.0.ffn.lin1.weight"
-    assert not any("weigher" in key for key in weights)
+    assert not any("scorer" in key for key in weights)
     assert not torch.equal(weights[f"encoder.{name}"], Encoder(encoder, "cpu").module().model.state_dict()[name])
     in_use = load_ranker(kitchen, model=tmp_path, device="cpu").encoder.module().model.state_dict()[name]
     assert torch.equal(weights[f"encoder.{name}"], in_use)
 
 
-def test_the_paper_preset_draws_one_positive_and_fifteen_negatives(ranker):
-    examples = prepare(ranker.catalog, ranker.texts, choose_settings("paper", queries=40))
-    chosen, right = sample_positions(examples, PRESETS["paper"].negatives), examples.right_positions()
-    assert set((chosen & right).sum((1, 2)).tolist()) == {1}
-    assert set((chosen & ~right).sum((1, 2)).tolist()) == {15}
+def test_the_paper_preset_draws_one_positive_and_fifteen_negatives_from_all_positions(ranker):
+    settings, catalog, numbers = choose_settings("paper", queries=40), ranker.catalog, ranker.texts.rows.tolist()
+    examples = prepare(catalog, ranker.texts, settings, ranker.model.retrieval)
+    row = int((examples.is_leaf & (examples.parents.sum(1) == 1)).nonzero()[0])
+    drawn = PositionSampler(catalog, ranker.texts, examples, settings).draw(torch.full((300,), row))
+    parents, children = drawn.parent.view(300, 16), drawn.child.view(300, 16)
+    is_right = (parents == examples.candidates.texts[row][examples.parents[row]]) & (children == 0)
+    assert is_right[:, 0].all() and not is_right[:, 1:].any()
+    assert set(parents.flatten().tolist()) == set(numbers) - {numbers[examples.term[row]]}
 
 
 def test_the_command_takes_interactions_and_refuses_unknown_ones(kitchen_path, quick, tmp_path):

@@ -1,7 +1,4 @@
-"""The evidence about each candidate: named numbers, [K, Q] each until they are stacked.
-
-A model knows them by their order, so any change here needs new starting weights and a new model format version.
-"""
+"""The features of each candidate, which are [K, Q] each until they are stacked."""
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
@@ -10,17 +7,16 @@ import torch
 from torch import Tensor
 
 from rama_obo.engine.devices import fast_dtype
+from rama_obo.engine.evidence import schema
 from rama_obo.engine.evidence.candidates import Candidates
 from rama_obo.engine.evidence.query_batch import QueryBatch
+from rama_obo.engine.evidence.relationships import relationship_features
 from rama_obo.engine.evidence.relatives import Relatives
-from rama_obo.engine.evidence.retrieval import child_prior, parent_prior, retrieve
+from rama_obo.engine.evidence.retrieval import Retrieval, retrieve
 from rama_obo.engine.evidence.row_votes import RowVotes
 from rama_obo.engine.index.graph import NOBODY, ROOT_NODE
-from rama_obo.engine.index.ontology_index import OntologyIndex
 from rama_obo.engine.index.similarity import PEER_MEASURES, WIDER_MEASURES
 from rama_obo.engine.ragged import Ragged
-from rama_obo.engine.text.mentions import Mentions
-from rama_obo.engine.text.texts import Texts
 
 Features = dict[str, Tensor]
 BLENDED = 48  # nearest terms
@@ -29,15 +25,9 @@ BLENDED = 48  # nearest terms
 class Evidence:
     """Retrieves and describes `count` candidates for each query, and `reach` ancestors of each."""
 
-    def __init__(self, index: OntologyIndex, queries: Texts, count: int, reach: int, *, independent: bool) -> None:
-        self._batch = QueryBatch(index, queries, independent)
-        self._row_votes = RowVotes(self._batch)
-        self._count, self._reach = min(count, len(self._batch)), reach
-        self._names: tuple[list[str], ...] = ()
-
-    def __len__(self) -> int:
-        """How many times `candidates` yields."""
-        return len(self._batch.chunks(self._count))
+    def __init__(self, batch: QueryBatch, retrieval: Retrieval, count: int, reach: int) -> None:
+        self._batch, self._retrieval, self._row_votes = batch, retrieval, RowVotes(batch, retrieval)
+        self._count, self._reach = min(count, len(batch)), reach
 
     def candidates(self, forced: Sequence[Sequence[int]] = ()) -> Iterator[tuple[Tensor, Candidates]]:
         """For a few queries at a time, their rows and their candidates, which include those `forced` on each."""
@@ -45,64 +35,60 @@ class Evidence:
         for rows in self._batch.chunks(self._count):
             yield rows, self._describe(rows, forced_nodes.take(rows))
 
-    def feature(self, candidates: Candidates, name: str) -> Tensor:
-        """One kind of evidence [Q, K] about candidates that came from here."""
-        tables = zip(self._names, (candidates.compared, candidates.other), strict=True)
-        return next(table[..., names.index(name)] for names, table in tables if name in names).float()
-
     def _describe(self, rows: Tensor, forced: Ragged) -> Candidates:
         batch, count = self._batch, self._count
-        similarity, votes, of_queries = self._survey(rows)
-        as_parent = parent_prior(batch, rows, similarity, reduce(torch.add, votes.values()) / len(votes))
-        as_child = child_prior(batch, rows, similarity, as_parent)
+        similarity, votes = survey(batch, rows)
+        as_parent = self._retrieval.parent_prior(batch, rows, similarity, mean_vote(votes))
+        as_child = self._retrieval.child_prior(batch, rows, similarity, as_parent)
         nodes = retrieve(as_parent, as_child, forced, count)
         slots = torch.full(as_parent.shape, count).scatter_(0, nodes, torch.arange(count)[:, None].expand_as(nodes))
         real, children = batch.allowed(rows).gather(0, nodes), Relatives(batch.down, nodes)
 
-        compared = {way: matrix.gather(0, nodes) for way, matrix in similarity.items()}
-        compared |= _of_relatives(similarity, votes, nodes, children, Relatives(batch.up, nodes))
-        compared |= _of_mentions(batch.says(rows), slots, count, "names in ")
-        compared |= self._of_blend(rows, similarity["overall"], slots)
-        features = _of_mentions(batch.is_named(rows), slots, count, "named in ")
+        features = {measure: matrix.gather(0, nodes) for measure, matrix in similarity.items()}
+        features |= _of_relatives(similarity, votes, nodes, children, Relatives(batch.up, nodes))
+        features |= self._of_blend(rows, similarity["overall"], slots)
+        features |= batch.says.of_rows(rows).at(slots, count, "names in ")
+        features |= batch.is_named.of_rows(rows).at(slots, count, "named in ")
+        for links in (batch.shared_names, batch.citations, batch.mention_rates, batch.rewrites):
+            features |= links.of_rows(rows).at(slots, count)
+        features |= self._of_word_edits(rows, nodes)
+        features |= relationship_features(batch, rows, nodes, children)
         features |= self._row_votes.features(rows, similarity, nodes)
         features |= {name: values[nodes] for name, values in batch.facts.items()}
-        for name in [name for name in features if " fit: " in name]:
-            features[f"beyond its {name}"] = compared[name.partition(": ")[2]] - features[name]
-        features |= {name: values.expand_as(nodes) for name, values in of_queries.items()}
+        features |= {f"beyond its {fit}": features[fit.partition(": ")[2]] - features[fit] for fit in schema.FITS}
+        features |= {name: own.expand_as(nodes) for name, own in self._of_queries(rows, similarity).items()}
         features["prior as parent"] = as_parent.gather(0, nodes).clamp(min=-12)
         features["prior as child"] = as_child.gather(0, nodes).clamp(min=-2)
-        self._names = list(compared), list(features)
 
         above, steps = self._ancestors(nodes.T, slots.T)
         return Candidates(
             nodes=nodes.T,
             real=real.T,
-            compared=_stacked(compared),
-            other=_stacked(features),
-            prior=features["prior as parent"].T,
-            is_genus=compared["names in definition: is genus"].T > 0,
+            compared=_stacked(features, schema.COMPARED),
+            other=_stacked(features, schema.OTHER),
             above=above,
             steps=steps,
             query=batch.queries.texts.rows[rows],
             texts=batch.texts[nodes.T],
-            siblings=batch.texts[children.extremes(similarity["words"]).clamp(min=ROOT_NODE)],
+            siblings=batch.texts[siblings := children.extremes(similarity["words"]).clamp(min=ROOT_NODE)],
+            nearest_child=siblings[..., 0],
         )
 
-    def _survey(self, rows: Tensor) -> tuple[Features, Features, Features]:
-        """Every term's similarity and share of the votes [terms, Q], and what holds of each query [Q]."""
+    def _of_queries(self, rows: Tensor, similarity: Features) -> Features:
+        """What holds of each query [Q]."""
         batch = self._batch
-        similarity = batch.compare(rows)
-        overall = reduce(torch.Tensor.add_, (similarity[m] for m in PEER_MEASURES), 2 * similarity["family"]).div_(8)
-        similarity["overall"] = overall
-        votes = {way: batch.votes(similarity[way]) for way in (*PEER_MEASURES, "overall")}
-        votes["broad"] = batch.votes(overall * 0.6)
-
-        of_queries = {f"query {name}": values[rows] for name, values in batch.queries.traits.items()}
-        of_queries["query is in a batch"] = torch.full((len(rows),), float(not batch.independent))
+        features = {f"query {name}": values[rows] for name, values in batch.queries.traits.items()}
+        features["query is in a batch"] = torch.full((len(rows),), float(not batch.independent))
         neighbours = batch.neighbours(similarity["family"])
         for name in ("has children", "depth"):
-            of_queries[f"neighbours' {name}"] = batch.facts[name][: len(neighbours)] @ neighbours
-        return similarity, votes, of_queries
+            features[f"neighbours' {name}"] = batch.facts[name][: len(neighbours)] @ neighbours
+        return features
+
+    def _of_word_edits(self, rows: Tensor, nodes: Tensor) -> Features:
+        batch = self._batch
+        lower = batch.query_words[rows].expand(len(nodes), -1, -1).flatten(0, 1)
+        features = batch.word_edits.features(lower, batch.label_words[nodes.flatten()])
+        return {name: values.view_as(nodes) for name, values in features.items()}
 
     def _of_blend(self, rows: Tensor, similarity: Tensor, slots: Tensor) -> Features:
         """Write the query as a blend of its nearest terms. Unlike a vote, this does not count like terms twice."""
@@ -131,29 +117,37 @@ class Evidence:
         return above.masked_fill(ancestors == NOBODY, self._count), steps.char()
 
 
-def _stacked(features: Features) -> Tensor:
-    return torch.stack(list(features.values())).half().permute(2, 1, 0).contiguous()
+def survey(batch: QueryBatch, rows: Tensor) -> tuple[Features, Features]:
+    """Every term's similarity and share of the votes [terms, Q]."""
+    similarity = batch.compare(rows)
+    overall = reduce(torch.Tensor.add_, (similarity[m] for m in PEER_MEASURES), 2 * similarity["family"]).div_(8)
+    similarity["overall"] = overall
+    votes = {measure: batch.votes(similarity[measure]) for measure in (*PEER_MEASURES, "overall")}
+    return similarity, votes | {"broad": batch.votes(overall * 0.6)}
+
+
+def mean_vote(votes: Features) -> Tensor:
+    return reduce(torch.add, votes.values()) / len(votes)
+
+
+def _stacked(features: Features, names: Sequence[str]) -> Tensor:
+    return torch.stack([features[name].half() for name in names]).permute(2, 1, 0).contiguous()
 
 
 def _of_relatives(
     similarity: Features, votes: Features, nodes: Tensor, children: Relatives, parents: Relatives
 ) -> Features:
     features = {}
-    for way in (*PEER_MEASURES, "overall"):
-        features[f"best child: {way}"] = children.reduce(similarity[way], "max")
-        features[f"mean child: {way}"] = children.reduce(similarity[way], "mean")
-    features |= {f"vote: {way}": vote.gather(0, nodes).sqrt() for way, vote in votes.items()}
-    features |= {f"log vote: {way}": (votes[way].gather(0, nodes) + 1e-4).log() / 8 for way in ("overall", "broad")}
-    for way in WIDER_MEASURES:
-        features[f"grandchild vote: {way}"] = children.reduce(votes[way], "sum").sqrt()
-        features[f"parent's vote: {way}"] = parents.reduce(votes[way], "max").sqrt()
-    return features | {f"parent's {way}": parents.reduce(similarity[way], "max") for way in ("whole", "expected whole")}
-
-
-def _of_mentions(found: Mentions, slots: Tensor, count: int, prefix: str) -> Features:
-    """The strongest mention in each way, given the slot of every term [terms, Q]."""
-    columns = slots.shape[1]
-    cells = slots[found.named, found.speaker] * columns + found.speaker
-    table = torch.zeros(len(found.how), (count + 1) * columns)
-    table.scatter_reduce_(1, cells.expand(len(table), -1), torch.stack(list(found.how.values())), "amax")
-    return {prefix + way: values.view(-1, columns)[:count] for way, values in zip(found.how, table, strict=True)}
+    for measure in (*PEER_MEASURES, "overall"):
+        features[f"best child: {measure}"] = children.reduce(similarity[measure], "max")
+        features[f"mean child: {measure}"] = children.reduce(similarity[measure], "mean")
+    features |= {f"vote: {measure}": vote.gather(0, nodes).sqrt() for measure, vote in votes.items()}
+    features |= {
+        f"log vote: {measure}": (votes[measure].gather(0, nodes) + 1e-4).log() / 8 for measure in ("overall", "broad")
+    }
+    for measure in WIDER_MEASURES:
+        features[f"grandchild vote: {measure}"] = children.reduce(votes[measure], "sum").sqrt()
+        features[f"parent's vote: {measure}"] = parents.reduce(votes[measure], "max").sqrt()
+    return features | {
+        f"parent's {measure}": parents.reduce(similarity[measure], "max") for measure in ("whole", "expected whole")
+    }

@@ -5,7 +5,7 @@ from torch import Tensor
 
 from rama_obo.engine.evidence.query_batch import SHARPNESS, QueryBatch
 from rama_obo.engine.evidence.relatives import Relatives
-from rama_obo.engine.evidence.retrieval import first_guesses
+from rama_obo.engine.evidence.retrieval import Retrieval
 from rama_obo.engine.index.graph import NOBODY, ROOT_NODE
 from rama_obo.engine.index.similarity import WIDER_MEASURES
 from rama_obo.engine.ragged import Ragged
@@ -14,12 +14,12 @@ MANY = 12  # claims. Real batches have families far larger than any in training,
 
 
 class RowVotes:
-    def __init__(self, batch: QueryBatch) -> None:
+    def __init__(self, batch: QueryBatch, retrieval: Retrieval) -> None:
         self._batch = batch
         self.parents, self._chances = torch.full((len(batch),), NOBODY), torch.zeros(len(batch))
         rows = torch.arange(len(batch.graph), len(batch))
         if not batch.independent:
-            self.parents[rows], self._chances[rows] = first_guesses(batch)
+            self.parents[rows], self._chances[rows] = retrieval.first_guesses(batch)
         self._claimants = Ragged.grouped(self.parents[rows], rows, len(batch))
 
     def features(self, rows: Tensor, similarity: dict[str, Tensor], nodes: Tensor) -> dict[str, Tensor]:
@@ -38,6 +38,6 @@ class RowVotes:
             "claims the query": (claimed == own) * sure,
             "claims what the query does": (claimed == self.parents[own]) * sure,
             "sure of its own claim": sure,
-            **{f"best claimant: {way}": claimants.reduce(similarity[way], "max") for way in WIDER_MEASURES},
+            **{f"best claimant: {measure}": claimants.reduce(similarity[measure], "max") for measure in WIDER_MEASURES},
             "vote of rows": claimants.reduce(say, "sum").sqrt(),
         }

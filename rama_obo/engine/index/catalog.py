@@ -8,6 +8,7 @@ from torch import Tensor
 
 from rama_obo import ontology as model
 from rama_obo.engine.index.graph import ROOT_NODE
+from rama_obo.engine.ragged import Ragged
 from rama_obo.engine.text.encodings import content_key
 from rama_obo.engine.text.texts import Wording
 from rama_obo.errors import RamaError
@@ -24,18 +25,35 @@ class Catalog:
             )
         undeclared = {parent for term in declared for parent in term.parents if parent not in ontology}
         self.terms = [model.Term(model.ROOT), *declared, *map(model.Term, sorted(undeclared - {model.ROOT}))]
-        self._ontology = ontology
+        self.ontology = ontology
         self.numbers = {term.id: number for number, term in enumerate(self.terms)}
         self.parents = [(), *(self._parents(term) for term in self.terms[1:])]
-        self.wordings = [Wording.of(term.label, term.definition, term.synonyms) for term in self.terms]
+        # What relationships point at is numbered as the terms are, and on from them where it is none of them.
+        foreign = {each.target for term in declared for each in term.relationships}.difference(self.numbers)
+        self.target_numbers = self.numbers | {target: n for n, target in enumerate(sorted(foreign), len(self.terms))}
 
     def __len__(self) -> int:
         return len(self.terms)
 
     @cached_property
+    def wordings(self) -> list[Wording]:
+        return list(map(Wording.of, self.terms))
+
+    @cached_property
+    def targets(self) -> Ragged:
+        """Of each term's relationships."""
+        return Ragged.of([[self.target_numbers[each.target] for each in term.relationships] for term in self.terms])
+
+    @cached_property
+    def differentiae(self) -> Ragged:
+        """The targets in each term's logical definition."""
+        defining = torch.tensor([each.defining for term in self.terms for each in term.relationships], dtype=torch.bool)
+        return Ragged.grouped(self.targets.owners[defining], self.targets.values[defining], len(self))
+
+    @cached_property
     def own(self) -> list[int]:
         """The labelled terms that are not imported."""
-        return [n for n, term in enumerate(self.terms) if term.label and not self._ontology.is_imported(term.id)]
+        return [n for n, term in enumerate(self.terms) if term.label and not self.ontology.is_imported(term.id)]
 
     @cached_property
     def children(self) -> list[list[int]]:
@@ -49,14 +67,26 @@ class Catalog:
     def hashes(self) -> Tensor:
         """[terms, 2]: of each term's ID, and of all that training learns from it."""
         contents = (
-            "\0".join((t.id, t.label, t.definition, t.created, *t.synonyms, "", *t.parents)) for t in self.terms
+            "\0".join(
+                (
+                    t.id,
+                    t.label,
+                    t.definition,
+                    t.created,
+                    *t.synonyms,
+                    "",
+                    *t.parents,
+                    *(each.target for each in t.relationships),
+                )
+            )
+            for t in self.terms
         )
         return torch.stack([_hashes(term.id for term in self.terms), _hashes(contents)], 1)
 
     @cached_property
     def known_ids(self) -> Tensor:
         """Hashes of the IDs of all terms, obsolete ones included."""
-        return torch.cat([self.hashes[:, 0], _hashes(term.id for term in self._ontology.values() if term.obsolete)])
+        return torch.cat([self.hashes[:, 0], _hashes(term.id for term in self.ontology.values() if term.obsolete)])
 
     def _parents(self, term: model.Term) -> tuple[int, ...]:
         live = {self.numbers[parent] for parent in term.parents if parent in self.numbers and parent != term.id}

@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from rama_obo.engine.devices import compact, in_pieces
-from rama_obo.engine.index.graph import ROOT_NODE, Graph
+from rama_obo.engine.index.graph import Graph
 from rama_obo.engine.text.bags import BUCKETS, Bags
 from rama_obo.engine.text.texts import Texts
 
@@ -17,9 +17,7 @@ MAX_EDGES = 20_000
 
 class EdgeStatistics:
     def __init__(self, texts: Texts, graph: Graph) -> None:
-        real = (graph.up.values != ROOT_NODE).nonzero()[:, 0]
-        real = real[:: len(real) // MAX_EDGES + 1]
-        children, parents = graph.up.owners[real], graph.up.values[real]
+        children, parents = graph.edges(MAX_EDGES)
         # A large family counts for more than a small one, but not in proportion.
         weights = graph.down.lengths[parents].float() ** -0.25
 

@@ -63,6 +63,28 @@ class Graph:
         table[:, new[found.owners], found.places] = torch.stack([found.values, steps.values])
         return table[0][nodes], table[1][nodes]
 
+    def edges(self, most: int) -> tuple[Tensor, Tensor]:
+        """Children and their parents other than the root: all, or an even sample of up to `most`."""
+        real = (self.up.values != ROOT_NODE).nonzero()[:, 0]
+        real = real[:: len(real) // most + 1]
+        return self.up.owners[real], self.up.values[real]
+
+    def has_edges(self, children: Tensor, parents: Tensor) -> Tensor:
+        """Whether each of `children` [n] is a direct child of its one of `parents` [n]."""
+        own = self.up.take(children)
+        return torch.zeros_like(children).index_add_(0, own.owners, (own.values == parents[own.owners]).long()) > 0
+
+    def upwards(self, nodes: Tensor, most: int) -> tuple[Tensor, Tensor, Tensor]:
+        """The `nodes` and their ancestors within `most` steps, as pairs: the node's place, the ancestor, the steps."""
+        levels = [torch.arange(len(nodes)) * len(self) + nodes]
+        for _ in range(most):
+            parents = self.up.take(levels[-1] % len(self))
+            levels.append((levels[-1][parents.owners] // len(self) * len(self) + parents.values).unique())
+        steps = torch.repeat_interleave(torch.tensor(list(map(len, levels))))
+        pairs, groups = torch.cat(levels).unique(return_inverse=True)
+        fewest = torch.zeros_like(pairs).scatter_reduce(0, groups, steps, "amin", include_self=False)
+        return pairs // len(self), pairs % len(self), fewest
+
     def is_below(self, nodes: Tensor, others: Tensor) -> Tensor:
         """Whether each of `nodes` [n] is a descendant of its one of `others` [n]."""
         below = torch.zeros(len(nodes), dtype=torch.bool)

@@ -1,27 +1,56 @@
 """The ontology as a batch of queries meets it, with what holds of each term whatever the query."""
 
-from functools import cached_property
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 
+from rama_obo.engine.index.catalog import Catalog
 from rama_obo.engine.index.edge_statistics import EdgeStatistics
-from rama_obo.engine.index.genus_patterns import GenusPatterns
 from rama_obo.engine.index.graph import ROOT_NODE, Graph
+from rama_obo.engine.index.mention_rates import MentionRates
+from rama_obo.engine.index.rewrites import Rewrites
 from rama_obo.engine.index.similarity import Profile
+from rama_obo.engine.index.taxonomy import Taxonomy
+from rama_obo.engine.index.word_edits import WordEdits
 from rama_obo.engine.text.texts import Texts
+
+MOST_CASES = 30_000  # terms on which rates are measured
 
 
 class OntologyIndex:
-    def __init__(self, texts: Texts, graph: Graph) -> None:
-        self.graph = graph
-        self.habits = EdgeStatistics(texts, graph)
-        self.terms = Profile(texts, self.habits)
-        self.facts = _structure(graph) | _fit(self.terms, graph)
+    def __init__(self, catalog: Catalog, texts: Texts, graph: Graph, references: Sequence[Taxonomy] = ()) -> None:
+        self.catalog, self.graph = catalog, graph
+        self.statistics = EdgeStatistics(texts, graph)
+        self.terms = Profile(texts, self.statistics)
+        self.facts = _structure(graph) | _fit(self.terms, graph) | _standing(catalog, graph)
 
-    @cached_property
-    def patterns(self) -> GenusPatterns:
-        return GenusPatterns(self.terms.texts, self.graph)
+        # New terms keep to the ways of the ontology's own, which need not be those of its imports.
+        cases = torch.tensor(catalog.own or range(len(catalog)), dtype=torch.long)
+        cases = cases[graph.visible[cases]]
+        cases = cases[:: len(cases) // MOST_CASES + 1]
+        parents = graph.up.take(cases)
+        self.word_edits = WordEdits(texts.label_words, cases[parents.owners], parents.values)
+        self.mention_rates = MentionRates(texts, graph, cases)
+        taxonomies = [Taxonomy(texts.names, graph, catalog.targets), *references]
+        self.rewrites = Rewrites(texts, graph, self.word_edits, taxonomies, cases)
+
+
+def _standing(catalog: Catalog, graph: Graph) -> dict[str, Tensor]:
+    """IDs are mostly given in order, so theirs tells where the ontology grew last."""
+    own = torch.tensor(catalog.own, dtype=torch.long)
+    own = own[graph.visible[own]]
+    order, imported = torch.zeros(len(graph), 1), torch.ones(len(graph), 1)
+    order[own, 0], imported[own] = torch.arange(1, len(own) + 1) / len(own), 0
+    targets = catalog.targets.values[graph.visible[catalog.targets.owners]]
+    return {
+        "is imported": imported[:, 0],
+        "imported children": graph.down.reduce(imported, "mean")[:, 0],
+        "ID order": order[:, 0],
+        "newest child": graph.down.reduce(order, "max")[:, 0] ** 4,
+        "differentiae": catalog.differentiae.lengths.float().log1p(),
+        "uses as a target": torch.bincount(targets, minlength=len(graph))[: len(graph)].float().log1p(),
+    }
 
 
 def _structure(graph: Graph) -> dict[str, Tensor]:

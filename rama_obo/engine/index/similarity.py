@@ -1,4 +1,4 @@
-"""Likeness of queries to terms, in each of the ways that count as evidence."""
+"""Similarity of queries to terms, by each measure that counts as evidence."""
 
 from torch import Tensor
 
@@ -23,31 +23,31 @@ _BY_BAG = {
 }
 _BY_WORDS = [f"{how} {kind}" for how in ("inherited", "contained in", "containing in") for kind in ("label", "words")]
 MEASURES = (*_BY_VECTOR, *_BY_BAG, *_BY_WORDS)
-# Ways in which a query may resemble its siblings. These are also summed up over each candidate's children.
-PEER_MEASURES = tuple(way for way, (theirs, ours) in (_BY_VECTOR | _BY_BAG).items() if theirs == ours)
+# Measures by which a query may resemble its siblings. These are also summed up over each candidate's children.
+PEER_MEASURES = tuple(name for name, (theirs, ours) in (_BY_VECTOR | _BY_BAG).items() if theirs == ours)
 # Those that are followed further, to grandchildren, parents and other rows. "overall" is the sum of the above.
 WIDER_MEASURES = ("overall", "family", "spelling")
 
 
 class Profile:
-    """Terms as the ontology's habits see them."""
+    """Terms as the statistics of the ontology's edges see them."""
 
-    def __init__(self, texts: Texts, habits: EdgeStatistics) -> None:
+    def __init__(self, texts: Texts, statistics: EdgeStatistics) -> None:
         self.texts = texts
-        self.vectors = texts.vectors | {"family": habits.family_vectors(texts)}
-        self.vectors |= {f"expected {kind}": habits.expected_parent(texts, kind) for kind in ("whole", "label")}
-        self.inheritance = {kind: habits.inheritance(texts, kind) for kind in ("label", "words")}
-        self.traits = texts.traits | habits.standing(texts)
+        self.vectors = texts.vectors | {"family": statistics.family_vectors(texts)}
+        self.vectors |= {f"expected {kind}": statistics.expected_parent(texts, kind) for kind in ("whole", "label")}
+        self.inheritance = {kind: statistics.inheritance(texts, kind) for kind in ("label", "words")}
+        self.traits = texts.traits | statistics.standing(texts)
 
 
-def compare(terms: Profile, queries: Profile, rows: Tensor, way: str) -> Tensor:
+def compare(terms: Profile, queries: Profile, rows: Tensor, measure: str) -> Tensor:
     """[terms, rows], for the queries in `rows`."""
     theirs, ours = terms.texts, queries.texts
-    if way in _BY_VECTOR:
-        return products(terms.vectors[_BY_VECTOR[way][0]], queries.vectors[_BY_VECTOR[way][1]][rows])
-    if way in _BY_BAG:
-        return theirs.bags[_BY_BAG[way][0]].dot(ours.bags[_BY_BAG[way][1]].take(rows))
-    how, _, kind = way.rpartition(" ")
+    if measure in _BY_VECTOR:
+        return products(terms.vectors[_BY_VECTOR[measure][0]], queries.vectors[_BY_VECTOR[measure][1]][rows])
+    if measure in _BY_BAG:
+        return theirs.bags[_BY_BAG[measure][0]].dot(ours.bags[_BY_BAG[measure][1]].take(rows))
+    how, _, kind = measure.rpartition(" ")
     if how == "containing in":
         return theirs.sets[kind].dot(ours.label_shares.take(rows))
     if how == "contained in":

@@ -8,7 +8,6 @@ FEWEST_QUERIES = 150  # to calibrate on; with fewer, confidences are rough
 PRECISION = 0.96  # wanted of `confident` on held-out terms, with room for real terms being harder
 LOWEST_CONFIDENT, HIGHEST_CONFIDENT = 0.85, 0.99
 STIFFNESS = 4.0  # with which a curve keeps its first shape, where there are few queries
-USUAL_INDIRECT_GENUS = 0.2
 
 
 def kind_of(defined: Tensor, independent: bool) -> Tensor:
@@ -21,14 +20,14 @@ class Calibration(nn.Module):
     curves: Tensor
     confident_from: Tensor
     queries: Tensor
-    indirect_genus: Tensor  # as `Examples` measures it
+    accuracy: Tensor  # of the first parent, for each kind of query; zero where it was not measured
 
     def __init__(self) -> None:
         super().__init__()
         self.register_buffer("curves", torch.tensor([1.0, 0.135, 0.0]).repeat(KINDS, 1))
         self.register_buffer("confident_from", torch.full((KINDS,), HIGHEST_CONFIDENT))
         self.register_buffer("queries", torch.tensor(0))
-        self.register_buffer("indirect_genus", torch.tensor(USUAL_INDIRECT_GENUS))
+        self.register_buffer("accuracy", torch.zeros(KINDS))
 
     @property
     def rough(self) -> bool:
@@ -50,6 +49,7 @@ class Calibration(nn.Module):
         chances = _curve(self.curves[kinds], inputs)[:, 0].sigmoid()
         for kind in range(KINDS):
             self.confident_from[kind] = _threshold(chances[kinds == kind], right[kinds == kind, 0])
+            self.accuracy[kind] = (right[kinds == kind, 0].sum() + right[:, 0].mean() * 5) / ((kinds == kind).sum() + 5)
 
 
 def _inputs(logits: Tensor) -> Tensor:

@@ -40,7 +40,7 @@ class Rama(nn.Module):
         self.code_attention = CodeAttention(settings.codes, width)
         # Starting from the identity, a correlation is at first the similarity of two tokens.
         names = sorted({self._matrix_of(interaction)[0] for interaction in settings.interactions})
-        self.matrices = nn.ParameterDict({name: nn.Parameter(torch.eye(width)) for name in names})
+        self.matrices = nn.ParameterDict({name: nn.Parameter(torch.eye(width) / width) for name in names})
 
         self.cls = nn.Parameter(torch.randn(width) / 50)
         layer = nn.TransformerEncoderLayer(width, settings.heads, 2 * width, settings.dropout, batch_first=True)
@@ -54,19 +54,19 @@ class Rama(nn.Module):
             for parameter in self.score[-1].parameters():
                 nn.init.zeros_(parameter)
 
-    def forward(self, read: Reader, positions: Positions, evidence: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """The fit of each position [M], and the weight of each token of its query, given its parent [M, tokens]."""
+    def forward(self, read: Reader, positions: Positions, evidence: Tensor | None = None) -> Tensor:
+        """The fit of each position [M]."""
         texts, numbers = torch.cat([torch.stack(positions[:3]), positions.siblings.T]).unique(return_inverse=True)
         query, parent, child, *siblings = numbers
         concepts = self._concepts(*read(texts), query.unique())
-        as_child, parent_maxima, weights = self._relate(concepts, "p", query, parent)
-        as_parent, child_maxima, _ = self._relate(concepts, "c", query, child)
-        as_sibling, sibling_maxima, _ = self._relate(concepts, "s", query.repeat(2), torch.cat(siblings))
+        as_child, parent_maxima = self._relate(concepts, "p", query, parent)
+        as_parent, child_maxima = self._relate(concepts, "c", query, child)
+        as_sibling, sibling_maxima = self._relate(concepts, "s", query.repeat(2), torch.cat(siblings))
         inputs = [as_child, as_parent, *as_sibling.chunk(2)]
         if evidence is not None:
             inputs += [parent_maxima, child_maxima, *sibling_maxima.chunk(2), evidence]
         with mixed_precision(self.cls.device, wanted=False):  # scores need more digits than bfloat16 has
-            return self.score(torch.cat(inputs, 1).to(self.cls))[:, 0], weights
+            return self.score(torch.cat(inputs, 1).to(self.cls))[:, 0]
 
     def _concepts(self, states: Tensor, parts: Tensor, asked: Tensor) -> Concepts:
         """Where a text has no definition its label stands in, and where it has no label, its special tokens."""
@@ -81,8 +81,8 @@ class Rama(nn.Module):
         }
         return Concepts(spans, self.code_attention(whole), asked)
 
-    def _relate(self, concepts: Concepts, role: str, query: Tensor, anchor: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """For pairs [M]: the relation [M, width], the maxima, and token weights. Each distinct pair is done once."""
+    def _relate(self, concepts: Concepts, role: str, query: Tensor, anchor: Tensor) -> tuple[Tensor, Tensor]:
+        """For pairs [M]: the relation [M, width] and the maxima. Each distinct pair is done once."""
         pairs, inverse = (query * len(concepts.codes) + anchor).unique(return_inverse=True)
         query, anchor = pairs // len(concepts.codes), pairs % len(concepts.codes)
         mutual = {name: self._attend(concepts, name, query, anchor) for name in self._of(role)}
@@ -94,14 +94,12 @@ class Rama(nn.Module):
             upper, lower = (theirs, ours) if role == "p" else (ours, theirs)
             sequence = torch.cat([self.cls.expand(len(pairs), 1, -1), upper, lower, *(r[:, None] for r in aware)], 1)
             relation = self.parent_child(sequence + self.order[: sequence.shape[1]])[:, 0]
-        nothing = relation[:, :0]
-        maxima = torch.cat([nothing, *(found.maxima for found in mutual.values())], 1)
-        weights = mutual["qd-pt"].weights.detach() if "qd-pt" in mutual else nothing
-        return relation.index_select(0, inverse), maxima.index_select(0, inverse), weights[inverse]
+        maxima = torch.cat([relation[:, :0], *(found.maxima for found in mutual.values())], 1)
+        return relation.index_select(0, inverse), maxima.index_select(0, inverse)
 
     def _attend(self, concepts: Concepts, interaction: str, query: Tensor, anchor: Tensor) -> Mutual:
         name, transposed = self._matrix_of(interaction)
-        matrix = (self.matrices[name].T if transposed else self.matrices[name]) / self.settings.width
+        matrix = self.matrices[name].T if transposed else self.matrices[name]
         ours, theirs = concepts.parts[interaction[1]], concepts.parts[interaction[4]]
         keys = (ours.states.index_select(0, concepts.asked) @ matrix).index_select(
             0, torch.searchsorted(concepts.asked, query)

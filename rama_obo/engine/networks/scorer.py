@@ -1,4 +1,4 @@
-"""The network that weighs the evidence about a query's candidates, each in view of the others."""
+"""The network that scores the evidence about a query's candidates, each in view of the others."""
 
 from typing import NamedTuple
 
@@ -7,8 +7,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from rama_obo.engine.evidence.candidates import Candidates
+from rama_obo.engine.evidence.schema import FEATURES
+from rama_obo.engine.networks.inputs import FeatureLayer
 
 IMPOSSIBLE = -30.0
+FEATURE_DROPOUT = 0.2
 
 
 class Logits(NamedTuple):
@@ -25,14 +28,9 @@ class Logits(NamedTuple):
 
 
 class EvidenceScorer(nn.Module):
-    mean: Tensor
-    scale: Tensor
-
-    def __init__(self, features: int, width: int) -> None:
+    def __init__(self, width: int) -> None:
         super().__init__()
-        self.register_buffer("mean", torch.zeros(features))
-        self.register_buffer("scale", torch.ones(features))
-        self.alone = nn.Linear(features, width)
+        self.features = FeatureLayer(len(FEATURES), width, FEATURE_DROPOUT)
         self.first_guess = nn.Linear(width, 2)
         self.overall = nn.Linear(2 * width, width)
         self.together = nn.Linear(width, width)
@@ -44,32 +42,24 @@ class EvidenceScorer(nn.Module):
             nn.init.zeros_(layer.weight)
             nn.init.zeros_(layer.bias)
 
-    def standardize(self, evidence: Tensor) -> None:
-        """Take each feature's scale from a sample [*, features]."""
-        self.mean, self.scale = evidence.float().mean(0), 1 / (evidence.float().std(0, correction=0) + 0.05)
-
     def forward(self, candidates: Candidates) -> tuple[Logits, Tensor, Tensor]:
         """The logits, the first guess at the parent [Q, K], and a summary of each candidate [Q, K, width]."""
         real = candidates.real
-        scaled = self.alone.weight * self.scale
-        hidden = functional.linear(candidates.evidence(), scaled, self.alone.bias - scaled @ self.mean).relu()
-        prior = self.prior * candidates.prior
+        hidden = self.features(candidates.evidence()).relu()
+        prior = self.prior * candidates.feature("prior as parent")
         guess = self.first_guess(hidden).float() + torch.stack([prior, torch.full_like(prior, -3)], -1)
         guess = guess.masked_fill(~real[..., None], IMPOSSIBLE)
 
         # Each candidate hears the first guesses about its ancestors, its descendants and the whole field.
         shares = torch.stack([guess[..., 0].softmax(1), guess[..., 1].sigmoid()], 1)  # [Q, 2, K]
-        direct, related = candidates.steps <= 1, []
-        for share in shares.unbind(1):
-            up, down = candidates.of_ancestors(share), share[..., None].expand_as(direct)
-            related += [share, (up * direct).sum(2), up.sum(2), *map(candidates.at_ancestors, (down * direct, down))]
-        kin = (torch.stack(related, 2) + 0.01).log() / 2 + 1
+        related = [each for share in shares.unbind(1) for each in (share, *candidates.of_relatives(share))]
+        relatives = (torch.stack(related, 2) + 0.01).log() / 2 + 1
         overall = ((shares / (shares.sum(2, keepdim=True) + 0.1)) @ hidden).flatten(1)
-        hidden = (self.together(hidden) + self.related(kin) + self.overall(overall)[:, None]).relu()
+        hidden = (self.together(hidden) + self.related(relatives) + self.overall(overall)[:, None]).relu()
 
-        parent, leaf, child, fertile = self.verdict(hidden).float().unbind(-1)
+        parent, leaf, child, as_group = self.verdict(hidden).float().unbind(-1)
         parent = (guess[..., 0] + parent).masked_fill(~real, IMPOSSIBLE)
-        child = (guess[..., 1] + child)[..., None] + candidates.of_ancestors(fertile)
+        child = (guess[..., 1] + child)[..., None] + candidates.of_ancestors(as_group)
         child = child + (candidates.steps - 1) * self.by_steps
         child = child.masked_fill(~candidates.valid_positions()[..., 1:], IMPOSSIBLE)
         leaf = leaf - candidates.at_ancestors(functional.softplus(child)).add(0.05).log()

@@ -18,7 +18,10 @@ def is_plain_bert(config: Mapping[str, Any], weights: Mapping[str, Tensor]) -> b
         and config.get("hidden_act") == "gelu"
         and config.get("position_embedding_type", "absolute") == "absolute"
         and not config.get("is_decoder")
+        and {"num_hidden_layers", "num_attention_heads", "layer_norm_eps"} <= config.keys()
+        and config.get("type_vocab_size", 2) > 1
         and "embeddings.LayerNorm.weight" in weights
+        and f"encoder.layer.{config['num_hidden_layers'] - 1}.output.LayerNorm.bias" in weights
     )
 
 

@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -15,6 +15,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from rama_obo.engine.devices import batch_scale, choose_device, fast_dtype, shape_free_attention
+from rama_obo.engine.settings import REVISIONS
 from rama_obo.engine.text.bert import FrozenBert, is_plain_bert
 from rama_obo.errors import RamaError
 from rama_obo.plumbing import progress
@@ -23,6 +24,7 @@ Text = tuple[str, str]  # a label, and a definition that may be empty
 PADDING, SPECIAL, LABEL, DEFINITION = range(4)  # what a token is part of
 MAX_TOKENS = 80
 TOKENS_A_BATCH = 2048
+TOKENIZER_FILES = ("tokenizer*", "*.txt", "*.model", "vocab.json")
 
 
 class Tokens(NamedTuple):
@@ -41,7 +43,7 @@ class Encoder:
         try:
             self.folder = _find(name)
             self.config = json.loads((self.folder / "config.json").read_bytes())
-            self.tokenizer = _load_tokenizer(self.folder)
+            self.tokenizer = _load_tokenizer(self.folder, self.config)
         except Exception as error:  # the hub, tokenizers and transformers share no narrower class
             raise self._unavailable(error) from error
 
@@ -57,6 +59,14 @@ class Encoder:
                     digest.update(file.read(4096))
         for name in sorted(self._tuned):
             digest.update(self._tuned[name].flatten()[:4096].cpu().numpy().tobytes())
+        return digest.hexdigest()[:24]
+
+    @cached_property
+    def cache_key(self) -> str:
+        """Changes with the tokenizer too."""
+        digest = hashlib.sha256(self.fingerprint.encode())
+        for path in sorted(path for pattern in TOKENIZER_FILES for path in self.folder.glob(pattern)):
+            digest.update(path.read_bytes())
         return digest.hexdigest()[:24]
 
     def with_weights(self, weights: dict[str, Tensor]) -> "Encoder":
@@ -77,12 +87,6 @@ class Encoder:
             table[:, row, : len(one)] = one.ids, one.type_ids, parts
         return Tokens(*torch.from_numpy(table))
 
-    def spans(self, text: Text) -> list[tuple[int, int]]:
-        """Where the tokens of the definition stand in it, or those of the label if there is no definition."""
-        label, definition = _cut(text)
-        encoded = self.tokenizer.encode(label, definition or None)
-        return [span for span, part in zip(encoded.offsets, encoded.sequence_ids, strict=True) if part == bool(text[1])]
-
     def batches(self, texts: Sequence[Text]) -> Iterator[tuple[Tensor, Tensor, Tensor]]:
         """Encode texts of like length together: their numbers [n], states [n, tokens, width] and parts [n, tokens]."""
         tokens = self.tokenize(texts)
@@ -93,8 +97,11 @@ class Encoder:
             alike = int((lengths[start:] * 3 >= longest * 2).sum())
             rows = order[start : start + min(alike, TOKENS_A_BATCH * batch_scale(self.device) // longest)]
             ids, segments, parts = (tensor[rows, :longest].to(self.device) for tensor in tokens)
-            with torch.no_grad(), shape_free_attention():
-                states = self._frozen(ids, segments, parts != PADDING).float()
+            try:
+                with torch.no_grad(), shape_free_attention():
+                    states = self._frozen(ids, segments, parts != PADDING).float()
+            except (ValueError, TypeError, LookupError, AttributeError) as error:  # it takes or gives something else
+                raise self._unavailable(error) from error
             yield rows, states, parts
             start += len(rows)
 
@@ -108,19 +115,25 @@ class Encoder:
                 chunks[-1][rows] = pool(states, parts != PADDING).cpu()
         return torch.cat(chunks)
 
-    @property
+    @cached_property
     def width(self) -> int:
-        return next(self.config[key] for key in ("hidden_size", "dim", "d_model") if key in self.config)
+        stated = next((self.config[key] for key in ("hidden_size", "dim", "d_model") if key in self.config), None)
+        return stated or next(self.batches([("", "")]))[1].shape[2]
 
     def module(self) -> "TransformersModel":
         """A fresh copy that can be tuned."""
-        from transformers import AutoModel
+        from transformers import AutoConfig, AutoModel, AutoModelForTextEncoding
         from transformers.utils import logging
 
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         try:
-            model = AutoModel.from_pretrained(self.folder, use_safetensors=True, dtype=torch.float32)
+            is_t5 = "t5" in AutoConfig.from_pretrained(self.folder).model_type  # of which only the encoder is wanted
+            model, loading = (AutoModelForTextEncoding if is_t5 else AutoModel).from_pretrained(
+                self.folder, use_safetensors=True, dtype=torch.float32, output_loading_info=True
+            )
+            if missing := sorted(name for name in loading["missing_keys"] if "pooler" not in name):
+                raise ValueError(f"its weights lack {missing[0]}")
         except Exception as error:
             raise self._unavailable(error) from error
         if self._tuned:
@@ -174,23 +187,29 @@ def _find(name: str) -> Path:
     from huggingface_hub.constants import HF_HUB_CACHE  # the rest of the library is slow to import
 
     cached = Path(HF_HUB_CACHE, "--".join(["models", *name.split("/")]))
-    if (main := cached / "refs" / "main").is_file():
-        folder = cached / "snapshots" / main.read_text().strip()
+    revision, main = REVISIONS.get(name), cached / "refs" / "main"
+    if revision or main.is_file():
+        folder = cached / "snapshots" / (revision or main.read_text().strip())
         if all(any(folder.glob(pattern)) for pattern in ("config.json", "*.safetensors", "tokenizer*")):
             return folder
     from huggingface_hub import snapshot_download
 
     wanted = ["*.json", "*.txt", "*.model", "model*.safetensors"]
-    return Path(snapshot_download(name, allow_patterns=wanted, ignore_patterns="*/*"))
+    return Path(snapshot_download(name, revision=revision, allow_patterns=wanted, ignore_patterns="*/*"))
 
 
-def _load_tokenizer(folder: Path) -> Tokenizer:
+def _load_tokenizer(folder: Path, config: dict[str, Any]) -> Tokenizer:
     if (folder / "tokenizer.json").exists():
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     else:
         from transformers import AutoTokenizer
 
         tokenizer = AutoTokenizer.from_pretrained(folder).backend_tokenizer
+    size = tokenizer.get_vocab_size()
+    if not size <= (expected := config.get("vocab_size", size)) <= 2 * size:
+        raise ValueError(
+            f"its tokenizer knows {size:,} tokens and its model {expected:,}; is a vocabulary file missing?"
+        )
     tokenizer.no_padding()
-    tokenizer.enable_truncation(MAX_TOKENS)
+    tokenizer.enable_truncation(min(MAX_TOKENS, config.get("max_position_embeddings", 512) - 2))  # RoBERTa keeps two
     return tokenizer

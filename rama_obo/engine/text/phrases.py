@@ -3,6 +3,7 @@
 import re
 import unicodedata
 import zlib
+from collections.abc import Iterator
 from functools import lru_cache
 
 MAX_CHARACTERS = 600  # what a definition says later is seldom about its parent
@@ -27,9 +28,19 @@ _NUMBERING = re.compile(r"(?:[ ,-]+(?:sub)?type)?(?:[ -]?(?<!\d)\d[\w.]{0,5}| [I
 
 def words(text: str) -> list[int]:
     """A hash for each word, blind to case, accents and plurals."""
+    return list(map(word_hash, split(text)))
+
+
+def split(text: str) -> list[str]:
+    """The words themselves, in lower case and without accents."""
     if not text.isascii():
         text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
-    return list(map(_hash, _WORD.findall(text.casefold())))
+    return _WORD.findall(text.casefold())
+
+
+def spans_of_words(text: str, start: int) -> Iterator[tuple[int, int]]:
+    """Where the words of `split` stand, from `start` on."""
+    return (word.span() for word in _WORD.finditer(_ACCENT.sub("a", text), start))
 
 
 def body_of(label: str, definition: str) -> str:
@@ -58,7 +69,7 @@ def head_of(phrase: str) -> str:
 
 
 @lru_cache(maxsize=1 << 17)
-def _hash(word: str) -> int:
+def word_hash(word: str) -> int:
     if len(word) > 3 and not word.endswith(("ss", "us", "is")):
         word = word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")
     return zlib.crc32(word.encode(errors="replace"))

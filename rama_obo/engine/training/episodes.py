@@ -17,7 +17,7 @@ from rama_obo.values.ranking import HIDDEN_SHARE
 MAX_HIDDEN = 1000
 MAX_FAMILY = 40
 SUBFAMILY = 8
-WITH_SYNONYMS = 0.3
+WITH_COLUMNS = 0.3  # the share of requests with synonyms, and that with relationships
 
 
 class Episode(NamedTuple):
@@ -71,10 +71,12 @@ def episodes(catalog: Catalog, vectors: Tensor, seed: int, *, growth: bool) -> I
 
 
 def _as_requested(wording: Wording, bare: float, chance: random.Random) -> Wording:
-    """Most requests name no synonyms, and a share `bare` of these give no definition."""
+    """Most requests name no synonyms or relationships, and a share `bare` of these give no definition."""
     if chance.random() < bare:
         return wording.bare()
-    return wording if chance.random() < WITH_SYNONYMS else wording._replace(names=wording.names[:1])
+    if chance.random() >= WITH_COLUMNS:
+        wording = wording._replace(targets=(), namespace="")
+    return wording if chance.random() < WITH_COLUMNS else wording._replace(names=wording.names[:1])
 
 
 def episode(catalog: Catalog, hidden: list[int], wordings: list[Wording], independent: bool) -> Episode:

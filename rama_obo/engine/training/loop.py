@@ -45,6 +45,8 @@ def optimize(module: nn.Module, schedule: Schedule, seed: int, checkpoint: Path 
         state[f"steps {number}"] = torch.zeros((), device=parameter.device)
     if checkpoint and _restore(state, checkpoint):
         progress.say(f"{schedule.name}: resuming after epoch {int(state['epoch'])}")
+    elif schedule.epochs:
+        state["best loss"].fill_(validation_loss(module, schedule, seed))  # which even the first epoch must beat
 
     steps, saved = math.ceil(schedule.epoch_size / schedule.batch_size), time.monotonic()
     for epoch in range(int(state["epoch"]), schedule.epochs):

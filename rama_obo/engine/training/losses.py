@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from rama_obo.engine.networks.scorer import IMPOSSIBLE, Logits
+from rama_obo.engine.networks.scorer import IMPOSSIBLE, EvidenceScorer, Logits
 from rama_obo.engine.training.examples import Examples
 
 
@@ -23,20 +23,15 @@ def placement_loss(logits: Logits, examples: Examples) -> Tensor:
     return (parents + leaf + children.sum((1, 2)) / 2 / examples.children.sum(1).clamp(min=1).sqrt()).mean()
 
 
-def sample_positions(examples: Examples, negatives: int) -> Tensor:
-    """One right position and `negatives` wrong ones for each query, as a mask [Q, K, 1 + reach]."""
-    right = examples.right_positions().flatten(1)
-    wrong = examples.candidates.valid_positions().flatten(1) & ~right
-    draws = torch.rand(right.shape, device=right.device) + 1
-    chosen = torch.zeros_like(right)
-    for pool, count in ((right, 1), (wrong, negatives)):
-        drawn = (draws * pool).topk(min(count, pool.shape[1])).indices
-        chosen |= torch.zeros_like(pool).scatter_(1, drawn, True) & pool
-    return chosen.unflatten(1, (examples.parents.shape[1], -1))
+def scorer_loss(scorer: EvidenceScorer, examples: Examples) -> Tensor:
+    """The scorer's first guess must be good too, since the candidates hear each other's."""
+    logits, first_guess, _ = scorer(examples.candidates)
+    return placement_loss(logits, examples) + 0.3 * ranking_loss(first_guess, examples.parents).mean()
 
 
-def paper_loss(fits: Tensor, chosen: Tensor, examples: Examples) -> Tensor:
-    return (_binary(fits, examples.right_positions()) * chosen).sum() / chosen.sum()
+def paper_loss(fits: Tensor) -> Tensor:
+    """Binary cross-entropy of positions [Q, 1 + negatives], of which the first is the right one."""
+    return _binary(fits, torch.arange(fits.shape[1], device=fits.device) == 0).mean()
 
 
 def _binary(logits: Tensor, right: Tensor) -> Tensor:

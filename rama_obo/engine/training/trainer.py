@@ -7,109 +7,118 @@ import torch
 from torch import Tensor, nn
 
 from rama_obo.engine.devices import batch_scale
-from rama_obo.engine.networks.model import Model
+from rama_obo.engine.index.catalog import Catalog
+from rama_obo.engine.networks.model import EvidenceModel, Model
 from rama_obo.engine.networks.rama import Reader
 from rama_obo.engine.networks.scorer import EvidenceScorer
-from rama_obo.engine.settings import Settings
-from rama_obo.engine.storage.shipped import load_starting_weights
 from rama_obo.engine.text.encoder import PADDING, TOKENS_A_BATCH, Encoder
 from rama_obo.engine.text.encodings import Encodings
-from rama_obo.engine.training.examples import Examples
+from rama_obo.engine.text.texts import Texts
+from rama_obo.engine.training.examples import Examples, prepare
 from rama_obo.engine.training.loop import Schedule, optimize
-from rama_obo.engine.training.losses import paper_loss, placement_loss, ranking_loss, sample_positions
+from rama_obo.engine.training.losses import paper_loss, placement_loss, scorer_loss
+from rama_obo.engine.training.negatives import PositionSampler
 
-RAMA_SHARE = 0.6  # of the examples in each of RAMA's epochs, where evidence has settled the easy ones
-MOST_VALIDATION = 400  # examples, where RAMA reads them without a shortlist
+RAMA_SHARE = 0.6  # of the examples in each epoch of the paper's network, where evidence has settled the easy ones
+MOST_VALIDATION = 400  # examples, where that network reads them without a shortlist
 FEWEST_STEPS = 50  # of an epoch, to which a GPU's larger batches may bring it down
 LENGTH_GROUPS = 4  # at most, in which a tuned encoder reads a batch, so that little of its work is padding
 
 
 def train_model(
-    examples: Examples, encodings: Encodings, encoder: Encoder, settings: Settings, checkpoints: Path | None = None
-) -> tuple[Model, dict[str, Tensor]]:
-    """The model, and the encoder's new weights if it was tuned. Checkpoints are files that begin with `checkpoints`."""
+    model: Model, catalog: Catalog, texts: Texts, encoder: Encoder, checkpoints: Path | None = None
+) -> dict[str, Tensor]:
+    """Train `model` in place, and return the encoder's new weights if it was tuned.
+
+    Checkpoints are files that begin with `checkpoints`.
+    """
+    examples = prepare(catalog, texts, model.settings, model.retrieval).to(encoder.device)
     with torch.random.fork_rng([encoder.device] if encoder.device.type == "cuda" else []), torch.enable_grad():
-        return _Trainer(examples.to(encoder.device), encodings, encoder, settings, checkpoints).run()
+        trainer = _Trainer(model.to(encoder.device).eval(), examples, texts, encoder, checkpoints)
+        if len(trainer.training) and isinstance(model, EvidenceModel):
+            trainer.train_scorer(model.scorer)
+            if model.settings.shortlist:
+                trainer.train_on_shortlists(model.scorer)
+        elif len(trainer.training):
+            trainer.train_on_positions(PositionSampler(catalog, texts, examples, model.settings))
+        if len(trainer.validation):
+            trainer.calibrate()
+    return trainer.tuned.model.state_dict() if trainer.tuned else {}
 
 
 class _Trainer:
     def __init__(
-        self, examples: Examples, encodings: Encodings, encoder: Encoder, settings: Settings, checkpoints: Path | None
+        self, model: Model, examples: Examples, texts: Texts, encoder: Encoder, checkpoints: Path | None
     ) -> None:
-        self.examples, self.settings, self.checkpoints, self.device = examples, settings, checkpoints, encoder.device
+        self.model, self.settings, self.examples, self.checkpoints = model, model.settings, examples, checkpoints
         self.training, self.validation = (~examples.held_out).nonzero()[:, 0], examples.held_out.nonzero()[:, 0]
-        if not settings.evidence:
+        if not self.settings.evidence:
             self.validation = self.validation[:MOST_VALIDATION]
-        torch.manual_seed(settings.seed)
-        features = examples.candidates.take(torch.arange(1)).evidence().shape[2]
-        self.model = Model(settings, encoder.width, features).to(self.device).eval()
-        if settings.pretrained:
-            load_starting_weights(self.model)
-        self.tuned = encoder.module() if settings.tune_encoder else None
-        self.read = _live_reader(encoder, self.tuned, encodings) if self.tuned else encodings.states
+        self.tuned = encoder.module() if self.settings.tune_encoder and self.settings.has_paper_network else None
+        self.read = _live_reader(encoder, self.tuned, texts.encodings) if self.tuned else texts.encodings.states
 
-    def run(self) -> tuple[Model, dict[str, Tensor]]:
-        if len(self.training):
-            if self.model.weigher:
-                self._train_weigher(self.model.weigher)
-            self._train_rama()
-        if len(self.validation):
-            self._calibrate()
-        return self.model, self.tuned.model.state_dict() if self.tuned else {}
-
-    def _train_weigher(self, weigher: EvidenceScorer) -> None:
-        def loss(rows: Tensor) -> Tensor:
-            examples = self.examples.take(rows)
-            logits, first_guess, _ = weigher(examples.candidates)
-            return placement_loss(logits, examples) + 0.3 * ranking_loss(first_guess, examples.parents).mean()
-
+    def train_scorer(self, scorer: EvidenceScorer) -> None:
         if not self.settings.pretrained:
             sample = self.examples.candidates.take(self.training[:: len(self.training) // 2000 + 1])
-            weigher.standardize(sample.evidence()[sample.real])
-        size = len(self.training)
-        epochs, rate = self.settings.evidence_epochs, self.settings.evidence_learning_rate
-        draw = self._drawing(torch.ones(size), size)
-        self._optimize(weigher, Schedule("Evidence", epochs, rate, 0.05, 64, size, draw, loss, self.validation))
+            scorer.features.standardize(sample.evidence()[sample.real])
+        schedule = Schedule(
+            "Evidence",
+            self.settings.evidence_epochs,
+            self.settings.evidence_learning_rate,
+            weight_decay=0.05,
+            batch_size=64,
+            epoch_size=len(self.training),
+            draw=lambda: self.training[torch.randperm(len(self.training))],
+            loss=lambda rows: scorer_loss(scorer, self.examples.take(rows)),
+            validation=self.validation,
+        )
+        self._optimize(scorer, schedule)
 
-    def _train_rama(self) -> None:
-        settings = self.settings
+    def train_on_shortlists(self, scorer: EvidenceScorer) -> None:
+        """The paper's network corrects the scorer, and so learns most from what that is unsure of."""
 
         def loss(rows: Tensor) -> Tensor:
             examples = self.examples.take(rows)
-            if settings.evidence:
-                return placement_loss(self.model(self.read, examples.candidates).logits, examples)
-            chosen = sample_positions(examples, settings.negatives)
-            return paper_loss(self.model.fit(self.read, examples.candidates, chosen)[0], chosen, examples)
+            return placement_loss(self.model(self.read, examples.candidates).logits, examples)
 
-        if self.model.weigher:
-            weights, size = self._doubts(self.model.weigher), max(1, int(len(self.training) * RAMA_SHARE))
-        else:
-            weights, size = torch.ones(len(self.training)), len(self.examples.term[self.training].unique())
-        module = nn.ModuleList([self.model.rama, *([self.tuned] if self.tuned else [])])
-        batch_size = min(settings.batch_size * batch_scale(self.device), max(settings.batch_size, size // FEWEST_STEPS))
-        epochs, rate, draw = settings.epochs, settings.learning_rate, self._drawing(weights, size)
-        self._optimize(module, Schedule("RAMA", epochs, rate, 0.01, batch_size, size, draw, loss, self.validation))
+        with torch.no_grad():
+            best = [scorer(self.examples.candidates.take(rows))[0].parent.amax(1) for rows in self.training.split(256)]
+        self._train_rama(loss, 1.02 - torch.cat(best).sigmoid().cpu(), max(1, int(len(self.training) * RAMA_SHARE)))
+
+    def train_on_positions(self, sampler: PositionSampler) -> None:
+        def loss(rows: Tensor) -> Tensor:
+            return paper_loss(self.model.fit(self.read, sampler.draw(rows)).view(len(rows), -1))
+
+        self._train_rama(loss, torch.ones(len(self.training)), len(self.examples.term[self.training].unique()))
 
     @torch.no_grad()
-    def _doubts(self, weigher: EvidenceScorer) -> Tensor:
-        """How unsure the evidence leaves each training query."""
-        logits = (weigher(self.examples.candidates.take(rows))[0].parent for rows in self.training.split(256))
-        return 1.02 - torch.cat([parent.amax(1) for parent in logits]).sigmoid().cpu()
+    def calibrate(self) -> None:
+        examples = self.examples.take(self.validation)
+        batches = torch.arange(len(examples.term)).split(64)
+        logits = torch.cat([self.model(self.read, examples.candidates.take(rows)).logits.parent for rows in batches])
+        calibration = self.model.calibration.cpu()  # MPS lacks its solver
+        calibration.fit(logits.cpu(), examples.parents.cpu(), examples.kind.cpu(), len(examples.term.unique()))
+        calibration.to(logits.device)
 
-    def _drawing(self, weights: Tensor, size: int) -> Callable[[], Tensor]:
-        return lambda: self.training[torch.multinomial(weights, size)[torch.randperm(size)]]
+    def _train_rama(self, loss: Callable[[Tensor], Tensor], weights: Tensor, size: int) -> None:
+        """An epoch is `size` examples, drawn by their `weights`."""
+        settings, scale = self.settings, batch_scale(self.model.device)
+        schedule = Schedule(
+            "RAMA",
+            settings.epochs,
+            settings.learning_rate,
+            weight_decay=0.01,
+            batch_size=min(settings.batch_size * scale, max(settings.batch_size, size // FEWEST_STEPS)),
+            epoch_size=size,
+            draw=lambda: self.training[torch.multinomial(weights, size)[torch.randperm(size)]],
+            loss=loss,
+            validation=self.validation,
+        )
+        self._optimize(nn.ModuleList([self.model.rama, *([self.tuned] if self.tuned else [])]), schedule)
 
     def _optimize(self, module: nn.Module, schedule: Schedule) -> None:
         checkpoint = Path(f"{self.checkpoints}.{schedule.name}.safetensors") if self.checkpoints else None
         optimize(module, schedule, self.settings.seed, checkpoint)
-
-    @torch.no_grad()
-    def _calibrate(self) -> None:
-        examples = self.examples.take(self.validation)
-        batches = torch.arange(len(examples.term)).split(64)
-        logits = torch.cat([self.model(self.read, examples.candidates.take(rows)).logits.parent for rows in batches])
-        self.model.calibration.fit(logits, examples.parents, examples.kind, len(examples.term.unique()))
-        self.model.calibration.indirect_genus.fill_(self.examples.indirect_genus())
 
 
 def _live_reader(encoder: Encoder, tuned: nn.Module, encodings: Encodings) -> Reader:
