@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rama_obo.api.review_file import ReviewFile
 from rama_obo.api.review_lines import Line, read_lines
 from rama_obo.errors import RamaError
-from rama_obo.ontology import Ontology
 from rama_obo.placement.deciding import Decider
+from rama_obo.placement.references import References
 from rama_obo.values.decision import Decision
 from rama_obo.values.suggestions import Suggestion
 from rama_obo.writers import decisions, record, review, stored
@@ -23,7 +23,7 @@ class Earlier(NamedTuple):
     has_remarks: bool = False  # whether the review file has text of the curator's own
 
 
-def read_earlier(ontology: Ontology, folder: Path) -> Earlier:
+def read_earlier(references: References, folder: Path) -> Earlier:
     """Where two files decide on one term, the newer counts."""
     paths = sorted(Folder(folder).reviewed(), key=lambda path: path.stat().st_mtime)
     if not paths:
@@ -33,7 +33,7 @@ def read_earlier(ontology: Ontology, folder: Path) -> Earlier:
     changes: dict[str, Decision | None] = {}
     try:
         results = stored.load(folder / stored.NAME)
-        decider, lines = Decider(ontology, results.entries), []
+        decider, lines = Decider(references.ontology, results.entries, references), []
         for path in paths:
             if path.name == review.NAME:
                 lines = list(read_lines(path))

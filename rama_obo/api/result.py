@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from rama_obo.api.decided import decided
 from rama_obo.completion import finish
 from rama_obo.placement.deciding import Decider, at
+from rama_obo.placement.references import References
 from rama_obo.values.decision import Decision
 from rama_obo.values.patch import Patch
 from rama_obo.values.suggestions import Suggestions
@@ -21,12 +22,14 @@ from rama_obo.writers import in_memory, reply, review, stored
 class Result(Suggestions):
     """The suggestions for a batch, in input order."""
 
+    references: References | None = field(default=None, compare=False)  # whose terms a decision may name
+
     def decide(self, decisions: Mapping[str, Decision | None]) -> "Result":
         """This result under further decisions, which pass the guards of `rama-obo patch`.
 
         Terms, parents and children go by ID, IRI or label. None takes a decision back.
         """
-        decider, resolved = Decider(self.ontology, self), {}
+        decider, resolved = Decider(self.ontology, self, self.references), {}
         for name, decision in decisions.items():
             row = decider.row(name)
             with at(row.term.label):

@@ -186,7 +186,7 @@ class ReviewFile:
     def _check_parent_label(self, entry: Suggestion, line: Line, parents: list[str]) -> None:
         """A parent_label left over after typing a new parent_id is harmless. One typed beside the old ID is not."""
         offered = {cell(candidate.parent_label) for candidate in entry.candidates}
-        offered |= {cell(self.names.label(parent)) for parent in entry.wanted.parents}
+        offered |= {cell(self.names.label(parent)) for parent in (*entry.wanted.parents, *entry.unranked)}
         same_id = any([c.parent_id] == parents and str(c.rank or "") == line.rank for c in entry.candidates)
         if not same_id and cell(line.parent_label) in offered:
             return

@@ -11,7 +11,8 @@ from rama_obo.api.review_file import ReviewFile, run_of
 from rama_obo.api.review_lines import read_lines
 from rama_obo.errors import RamaError, warn
 from rama_obo.placement.deciding import Decider
-from rama_obo.readers import load_ontology
+from rama_obo.placement.references import References
+from rama_obo.readers import load_ontology, load_references
 from rama_obo.values.suggestions import Origin, Suggestion
 from rama_obo.writers import record, review, stored
 from rama_obo.writers.in_sight import folders_of_run
@@ -21,13 +22,21 @@ _COPY_NUMBER = re.compile(r" ?\(\d+\)$")  # which a browser adds to the name of 
 
 
 def load_review(
-    ontology: object, path: str | os.PathLike[str], *, folder: str | os.PathLike[str] | None = None
+    ontology: object,
+    path: str | os.PathLike[str],
+    *,
+    folder: str | os.PathLike[str] | None = None,
+    reference: object = None,
 ) -> Result:
-    """Read an edited review file. `folder` is where `suggest` wrote; by default it is looked for."""
+    """Read an edited review file. `folder` is where `suggest` wrote; by default it is looked for.
+
+    `reference` is needed only for a parent that was typed in, and that `suggest` did not meet.
+    """
     lines = list(read_lines(path))
     home = Path(folder or _folder_of(Path(path), run_of(lines)))
     results = stored.load(home / stored.NAME)
-    decider = Decider(load_ontology(ontology), list(map(_without_advice, results.entries)))
+    references = References(load_ontology(ontology), load_references(reference))
+    decider = Decider(references.ontology, list(map(_without_advice, results.entries)), references)
     file = ReviewFile(path, lines, decider, results.run)
     for problem in [*file.check_unknown(), *_newer_downloads(Path(path))]:
         warn(problem)
@@ -36,7 +45,7 @@ def load_review(
     is_unfiled = bool(changes) and Path(path).resolve() != (home / review.NAME).resolve()
     digests = frozenset([record.digest_of(Path(path))])
     origin = Origin(home, digests, is_edited=bool(changes), is_unfiled=is_unfiled, is_partial=True)
-    return Result(decider.ontology, decided(decider, changes, file.places), results.rough, origin)
+    return Result(decider.ontology, decided(decider, changes, file.places), results.rough, origin, references)
 
 
 def _without_advice(entry: Suggestion) -> Suggestion:

@@ -21,6 +21,7 @@ from rama_obo.placement.keeping import Kept
 from rama_obo.placement.minting import Minter
 from rama_obo.placement.names import Names
 from rama_obo.placement.plausibility import PLAUSIBLE
+from rama_obo.placement.references import References
 from rama_obo.readers import load_ontology, load_references
 from rama_obo.readers.terms import load_terms
 from rama_obo.values.id_range import IdRange
@@ -41,6 +42,7 @@ class Suggester:
     The model is trained, or taken from the cache or from the folder `model`, by `fit` or else by the first call.
     `judge` names a language model at OPENAI_BASE_URL, which is then sent the doubtful terms and their candidates.
     `reference` is another ontology, or a list of them, whose hierarchy may say what a word of a label is a kind of.
+    Its terms may be given as parents and in axioms, and are among the matches.
     """
 
     def __init__(
@@ -58,6 +60,7 @@ class Suggester:
         self.references = load_references(reference)
         self.judge = None if judge is None else self._make_judge(judge)
         self._finder = DuplicateFinder(self.ontology)
+        self._references = References(self.ontology, self.references)
         self._style = Style(self.ontology)
         self._several_parents = often_has_several_parents(self.ontology)
         self._model = None if model is None else Path(model)
@@ -131,11 +134,12 @@ class Suggester:
             raise RamaError(f"accept must be one of {', '.join(get_args(Accept))}, not {accept!r}")
         defaults, rows = Defaults(contributor, date, tracker_item), load_terms(terms, title=title)
         minter = partial(self._minter, id_range, folder)  # each gives the rows the same IDs
+        finder, references = self._finder, self._references
         new_terms = complete(
-            rows, self._style, defaults, lambda: Names(self._finder, identify(self._finder, rows, minter()))
+            rows, self._style, defaults, lambda: Names(finder, identify(finder, rows, minter()), references)
         )
-        batch = Batch(self._finder, new_terms, minter())
-        earlier = Earlier() if folder is None or overwrite else read_earlier(self.ontology, Path(folder))
+        batch = Batch(finder, new_terms, minter(), references)
+        earlier = Earlier() if folder is None or overwrite else read_earlier(references, Path(folder))
         kept = Kept(batch, earlier.entries)
         needed = max(top, PLAUSIBLE) if any(given.parents for given in batch.given) else top
         listed = max(needed + SPARE_PARENTS, SHORTLIST if self.judge else 0)
@@ -148,7 +152,7 @@ class Suggester:
         for message in lost:
             warn(message)
         origin = Origin(digests=earlier.digests, is_partial=bool(lost) or earlier.has_remarks)
-        result = Result(self.ontology, tuple(entries), self.ranker.rough, origin)
+        result = Result(self.ontology, tuple(entries), self.ranker.rough, origin, references)
         if id_range:
             self._minted.update(lasting_ids(result).items())
         return result
@@ -156,7 +160,10 @@ class Suggester:
     def _minter(self, id_range: IdRange | None, folder: str | os.PathLike[str] | None) -> Minter | None:
         if not id_range:
             return None
-        return Minter(self.ontology, id_range, [*self._minted, *(() if folder is None else ids_in_sight(Path(folder)))])
+        in_sight = () if folder is None else ids_in_sight(Path(folder))
+        minter = Minter(self.ontology, id_range, [*self._minted, *in_sight])
+        minter.reserve(self._references.lookalike_ids)
+        return minter
 
 
 def suggest(

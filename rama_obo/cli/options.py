@@ -22,7 +22,7 @@ def judge_option(command: Command) -> Command:
 
 
 def reference_option(command: Command) -> Command:
-    says = "Another ontology, such as ChEBI, whose hierarchy says what the words of a label are kinds of. Repeatable."
+    says = "Another ontology, such as ChEBI, whose hierarchy helps to rank and whose terms can be imported. Repeatable."
     return click.option("--reference", metavar="FILE", multiple=True, help=says)(command)
 
 

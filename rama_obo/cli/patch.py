@@ -16,8 +16,9 @@ import click
     metavar="DIR",
     help="The folder that `suggest` wrote.  [default: the one that REVIEW_FILE is in or came from]",
 )
+@click.option("--reference", metavar="FILE", multiple=True, help="Only for a parent from it that you typed in.")
 @click.option("--overwrite", is_flag=True, help="Replace the patches even if they were edited.")
-def command(ontology: str, review_file: Path, folder: Path | None, overwrite: bool) -> None:
+def command(ontology: str, review_file: Path, folder: Path | None, reference: tuple[str, ...], overwrite: bool) -> None:
     """Rebuild the patches from an edited review file.
 
     \b
@@ -27,7 +28,7 @@ def command(ontology: str, review_file: Path, folder: Path | None, overwrite: bo
     from rama_obo import load_review
     from rama_obo.writers import summary
 
-    result = load_review(ontology, review_file, folder=folder)
+    result = load_review(ontology, review_file, folder=folder, reference=reference)
     folder = result.origin.folder or review_file.parent
     result.write_patches(folder, overwrite=overwrite)
     click.echo(summary.after_review(result, review_file, folder))

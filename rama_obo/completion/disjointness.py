@@ -63,13 +63,14 @@ def _clashes(ontology: Ontology, entries: Sequence[Suggestion], *, waiting: bool
     """The topmost terms that could have no member. With `waiting`, also new ones that are not accepted yet."""
     if not ontology.disjoint_sets:
         return
-    hierarchy = Hierarchy(ontology)
+    borrowed = [term for entry in entries for term in entry.reference_terms]
+    hierarchy = Hierarchy(ontology, borrowed)
     causes: dict[str, list[tuple[int, str]]] = defaultdict(list)  # by the term that gains a parent
     for number, entry in enumerate(entries):
         for child, parent in _edges(entry, waiting):
             hierarchy.add(child, parent)
             causes[child].append((number, "" if child == entry.id else child))
-    labels = {entry.id: entry.label for entry in entries if not entry.barred}
+    labels = {each.id: each.label for each in borrowed} | {e.id: e.label for e in entries if not e.barred}
 
     @cache
     def above(term_id: str) -> set[str]:
@@ -94,7 +95,7 @@ def _edges(entry: Suggestion, waiting: bool) -> Iterator[tuple[str, str]]:
     """A genus counts even if other parents were chosen, since its logical definition stays."""
     parents: Iterable[str] = entry.accepted
     if not (entry.existing or entry.barred) and (entry.accepted or waiting):
-        given = (candidate.parent_id for candidate in entry.candidates if candidate.given)
+        given = (*(candidate.parent_id for candidate in entry.candidates if candidate.given), *entry.unranked)
         parents = [
             *(entry.accepted or entry.wanted.parents or given),
             *(genus for axiom in entry.term.axioms for genus in axiom.genus),

@@ -49,6 +49,8 @@ class _Finisher:
         return term
 
     def _class(self, term: NewTerm, term_id: str) -> str:
+        if term_id in self.result.reference_terms:
+            return term_id
         ontology, term_id = self.ontology, self.ontology.to_id(term_id)
         if term_id in self.new:
             return term_id

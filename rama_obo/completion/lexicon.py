@@ -74,9 +74,9 @@ class Lexicon:
         raise UnreadableError(f'the relation "{text}" {problem}')
 
     def term(self, text: str) -> str:
-        """As a parent is resolved. But the ID of another ontology's term need not be imported yet."""
+        """As a parent is resolved. But the ID of another ontology's term needs neither an import nor a reference."""
         name, label = (text, "") if self._is_label(text) else read_parent(text)
-        if self._is_unseen(term_id := self.ontology.to_id(name)):
+        if self._is_unseen(term_id := self.ontology.to_id(name)) and not self.names.references.with_id(name):
             if term_id not in self.ontology.used_ids:
                 self.unimported[term_id] = None
             return term_id
@@ -92,7 +92,8 @@ class Lexicon:
         return term_id in self.unimported and id_space(term_id) not in self._spaces
 
     def _is_label(self, text: str) -> bool:
-        return bool(self.names.finder.labelled(text)) or same_name(text) in self.names.by_label
+        names = self.names
+        return bool(names.finder.labelled(text) or same_name(text) in names.by_label or names.references.labelled(text))
 
     def _is_unseen(self, term_id: str) -> bool:
         """Whether this is the ID of a class that is declared in a file that was not read."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 from rama_obo.ontology import Ontology
 from rama_obo.placement.assessment import Accept, Assessment, Rules
@@ -29,7 +30,9 @@ def place(
     batch: Batch, rankings: Sequence[Ranking], rules: Rules, decisions: Mapping[str, Decision] | None = None
 ) -> list[Suggestion]:
     """`decisions` are those kept from an earlier run, by the key of their row. All else gives way to them."""
-    hierarchy, decisions = Hierarchy(batch.ontology), decisions or {}
+    decisions = decisions or {}
+    wanted = [*(given.parents for given in batch.given), *(decision.parents for decision in decisions.values())]
+    hierarchy = Hierarchy(batch.ontology, batch.unranked(chain(*wanted)))
     for key, decision in decisions.items():
         for edge in decision.edges(key):
             hierarchy.add(*edge)

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from rama_obo.placement.batch import Batch, Given
 from rama_obo.placement.hierarchy import Hierarchy
 from rama_obo.placement.identity import Row
-from rama_obo.placement.plausibility import is_far
+from rama_obo.placement.plausibility import is_far, is_far_in_reference
 from rama_obo.values.decision import LEFT_OUT, Decision
 from rama_obo.values.match import Match
 from rama_obo.values.new_term import NewTerm
 from rama_obo.values.ranking import RankedParent, Ranking
+from rama_obo.values.reference_term import ReferenceTerm
 from rama_obo.values.suggestions import JUDGES_CHOICE, Candidate, Child, Status, Suggestion
 
 Accept = Literal["confident", "all", "none"]
@@ -67,7 +69,18 @@ class Assessment:
             shortfall=self._shortfall() if status == "review" and not doubts else "",
             needs=tuple(row.term.id for row in self.batch.names.rows_named_by(self.row.term)),
             judgement=self.ranking.judgement,
+            unranked=tuple(self._unranked),
+            reference_terms=self._reference_terms(),
         )
+
+    @cached_property
+    def _unranked(self) -> dict[str, ReferenceTerm]:
+        return {term.id: term for term in self.batch.unranked(self.given.parents)}
+
+    def _reference_terms(self) -> tuple[ReferenceTerm, ...]:
+        parents = (*self.given.parents, *self.given.options, *(self.decision or LEFT_OUT).parents)
+        named = (*parents, *self.row.term.classes, *(match.id for match in self.matches))
+        return self.batch.names.references.among(named)
 
     def _term(self) -> NewTerm:
         """The term, whose annotations on a given parent now go by that parent's ID."""
@@ -126,8 +139,13 @@ class Assessment:
         if self.given.parents:  # else no given parent is patched, whatever is wrong with them
             yield from self.given.problems
         for parent in self.given.parents:
-            if parent not in self.batch.ontology.parents(self.row.key) and is_far(parent, self.ranking, self.as_ranked):
+            if parent not in self.batch.ontology.parents(self.row.key) and self._is_far(parent):
                 yield f"the given parent {self.batch.names.describe(parent)} is far from every likely one"
+
+    def _is_far(self, parent: str) -> bool:
+        if parent in self._unranked:
+            return is_far_in_reference(self._unranked[parent], self.ranking, self.as_ranked)
+        return is_far(parent, self.ranking, self.as_ranked)
 
     def _doubts(self, best: Candidate | None) -> Iterator[str]:
         """What else sends a term to review, however sure the engine is."""
@@ -136,21 +154,25 @@ class Assessment:
         yield from self.given.problems
         if (judgement := self.ranking.judgement) and not (judgement.parent_id or judgement.same_as):
             yield judgement.saying("finds that no candidate fits")
+        describe = self.batch.names.describe
+        for term in self._unranked.values():
+            yield f"the given parent {describe(term.id)} is not ranked, and is to be imported from {term.reference}"
+        ranked = [parent for parent in self.given.parents if parent not in self._unranked]
         if best is None:
             yield "no parent was found"
-        elif self.given.parents and not best.given:
-            yield self._comparison(best, "given", self.given.parents)
-        elif unlikely := self._unlikely_beside(best):
-            yield self._comparison(best, "given", unlikely)
+        elif ranked and not best.given:
+            yield self._comparison(best, "given", ranked)
+        elif unlikely := self._unlikely_beside(best, ranked):
+            yield from (f"the further given parent {describe(parent)} is unlikely" for parent in unlikely)
         elif self.row.existing and not self.given.parents:
             present = self.batch.ontology.parents(self.row.term.id)
             if present and best.parent_id not in present:
                 yield self._comparison(best, "present", present)
 
-    def _unlikely_beside(self, best: Candidate) -> list[str]:
+    def _unlikely_beside(self, best: Candidate, given: Sequence[str]) -> list[str]:
         """The further given parents that the best one does not imply, and that the engine would not offer."""
         likely = {parent.id for parent in self.ranking.parents if parent.confidence >= SECOND_FROM}
-        others = (parent for parent in self.given.parents if parent not in likely)
+        others = (parent for parent in given if parent not in likely)
         return [parent for parent in others if not self.hierarchy.is_within(best.parent_id, parent)]
 
     def _comparison(self, best: Candidate, adjective: str, parents: Sequence[str]) -> str:
@@ -166,6 +188,9 @@ class Assessment:
             yield "the ontology has this term, so it can only gain a parent"
         for parent in self.ranking.parents[: self.passed_over]:
             yield f"{describe(parent.id)} scored higher, but would close a cycle"
+        for term in self.batch.unranked(self.row.term.classes):
+            if term.id not in self._unranked and term.id not in self.batch.ontology.used_ids:
+                yield f"its axioms name {describe(term.id)}, which is to be imported from {term.reference}"
         for child in best.children if best else ():
             if child.imported and child.likely:
                 yield f"{describe(child.id)} may belong under it, but is imported and never moved"

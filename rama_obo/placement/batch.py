@@ -12,10 +12,12 @@ from rama_obo.placement.id_forms import IdForms
 from rama_obo.placement.identity import Row, identify
 from rama_obo.placement.minting import Minter
 from rama_obo.placement.names import Names
+from rama_obo.placement.references import References
 from rama_obo.values.decision import Decision
 from rama_obo.values.match import Match
 from rama_obo.values.new_term import NewTerm
 from rama_obo.values.ranking import Position, RankedParent, Ranking
+from rama_obo.values.reference_term import ReferenceTerm
 
 
 class Given(NamedTuple):
@@ -27,11 +29,20 @@ class Given(NamedTuple):
 
 
 class Batch:
-    def __init__(self, finder: DuplicateFinder, terms: Sequence[NewTerm], minter: Minter | None = None) -> None:
+    def __init__(
+        self,
+        finder: DuplicateFinder,
+        terms: Sequence[NewTerm],
+        minter: Minter | None = None,
+        references: References | None = None,
+    ) -> None:
         self.ontology = finder.ontology
         self.rows = identify(finder, terms, minter)
-        self.names = Names(finder, self.rows)
-        self.matches = finder.find([row.term for row in self.rows])
+        self.names = Names(finder, self.rows, references)
+        self.matches = [
+            own if row.existing or row.same_as else self.names.references.added_to(own, row.term)
+            for row, own in zip(self.rows, finder.find([row.term for row in self.rows]), strict=True)
+        ]
         # A duplicate stands for the existing term, and a barred row for nothing.
         self._stand_ins = {row.key: row.same_as for row in self.rows if row.same_as or row.barred}
         self._stand_ins |= {row.key: row.term.id for row in self.rows if row.barred and row.existing}
@@ -43,6 +54,8 @@ class Batch:
 
     def id_objection(self, row: Row) -> str:
         is_new_id = row.has_given_id and not (row.existing or row.barred)
+        if is_new_id and (owner := self.names.references.get(self.ontology.to_id(row.term.id))):
+            return f'the ID {owner.id} belongs to "{owner.label}" of {owner.reference}'
         return self._id_forms.objection(row.term.id) if is_new_id else ""
 
     @cached_property
@@ -95,8 +108,15 @@ class Batch:
     def stand_in(self, term_id: str) -> str:
         return self._stand_ins.get(term_id, term_id)
 
+    def unranked(self, term_ids: Iterable[str]) -> tuple[ReferenceTerm, ...]:
+        """Those that only a reference has, so that the engine cannot see them."""
+        unseen = (i for i in term_ids if not (self.ontology.can_be_parent(i) or i in self.names.by_id))
+        return self.names.references.among(unseen)
+
     def _query(self, row: Row, given: Given) -> NewTerm:
-        parents = tuple(parent for parent in (*given.parents, *given.options) if parent not in (ROOT, row.key))
+        named = (*given.parents, *given.options)
+        unscored = {ROOT, row.key, *(term.id for term in self.unranked(named))}
+        parents = tuple(parent for parent in named if parent not in unscored)
         definition = row.term.definition or (self.ontology[row.term.id].definition if row.existing else "")
         return replace(row.term, id=row.key, parents=parents, definition=definition)
 

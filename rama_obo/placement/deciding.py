@@ -12,6 +12,7 @@ from rama_obo.placement.hierarchy import Hierarchy
 from rama_obo.placement.identity import Row, identify
 from rama_obo.placement.merged import merged_since
 from rama_obo.placement.names import Names
+from rama_obo.placement.references import References
 from rama_obo.placement.settling import settle
 from rama_obo.values.decision import LEFT_OUT, Decision
 from rama_obo.values.suggestions import Suggestion
@@ -43,10 +44,13 @@ def add_decision(hierarchy: Hierarchy, names: Names, key: str, decision: Decisio
 class Decider:
     """A batch's suggestions beside the ontology as it is now, which may have changed since they were made."""
 
-    def __init__(self, ontology: Ontology, entries: Sequence[Suggestion]) -> None:
+    def __init__(self, ontology: Ontology, entries: Sequence[Suggestion], references: References | None = None) -> None:
+        """Decisions may name the terms of `references`, and those of any reference that the entries remember."""
+        remembered = (term for entry in entries for term in entry.reference_terms)
+        references = (references or References(ontology)).remembering(remembered)
         finder = DuplicateFinder(ontology)
         rows = identify(finder, [entry.term for entry in entries])
-        self.ontology, self.names = ontology, Names(finder, rows)
+        self.ontology, self.names = ontology, Names(finder, rows, references)
         self.rows = {row.key: row for row in rows}
         self._labelled: dict[str, list[Row]] = defaultdict(list)
         for row in rows:
@@ -88,7 +92,7 @@ class Decider:
         # A duplicate stands for its twin, unless it is wanted after all.
         twins = {key: row.same_as for key, row in self.rows.items() if row.same_as and not entries[key].wanted.parents}
         twins |= self.merged
-        hierarchy = Hierarchy(self.ontology)
+        hierarchy = Hierarchy(self.ontology, (term for entry in entries.values() for term in entry.reference_terms))
         for key in sorted(entries, key=lambda key: bool(decisions.get(key))):  # so that a cycle is laid to the edit
             wanted = entries[key].wanted
             wanted = Decision(*(tuple(twins.get(i, i) for i in ids) for ids in (wanted.parents, wanted.moves)))
@@ -116,7 +120,9 @@ class Decider:
             raise RamaError(f"cannot be accepted: {row.barred}; correct the term table and run `suggest` again")
         if row.same_as and entry.wanted.parents:
             warn(f"{place} is added, although {row.same_as} has the same label")
-        return entry if decisions.get(key) else _wanting(entry, self.resolved(entry.wanted))
+        entry = entry if decisions.get(key) else _wanting(entry, self.resolved(entry.wanted))
+        named = (*(term.id for term in entry.reference_terms), *entry.wanted.parents)
+        return replace(entry, reference_terms=self.names.references.among(named))
 
 
 def _wanting(entry: Suggestion, wanted: Decision) -> Suggestion:

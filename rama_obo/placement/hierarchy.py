@@ -5,13 +5,18 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from rama_obo.ontology import ROOT, Ontology
+from rama_obo.values.reference_term import ReferenceTerm
 
 
 class Hierarchy:
-    def __init__(self, ontology: Ontology) -> None:
+    def __init__(self, ontology: Ontology, reference_terms: Iterable[ReferenceTerm] = ()) -> None:
+        """`reference_terms` lie where they will once they are imported."""
         self.ontology = ontology
         self._parents: dict[str, dict[str, None]] = defaultdict(dict)
         self._children: dict[str, dict[str, None]] = defaultdict(dict)
+        for term in reference_terms:
+            for ancestor in term.below:
+                self.add(term.id, ancestor)
 
     def parents(self, term_id: str) -> Iterable[str]:
         return chain(self._parents.get(term_id, ()), self.ontology.parents(term_id))

@@ -19,7 +19,8 @@ class Kept:
         self.decisions: dict[str, Decision] = {}
         self.lost: list[str] = []
         self._batch = batch
-        self._hierarchy = Hierarchy(batch.ontology)
+        chosen = (parent for entry in earlier if entry.decision for parent in entry.decision.parents)
+        self._hierarchy = Hierarchy(batch.ontology, batch.unranked(chosen))
         self._earlier = {entry.id: entry for entry in earlier if not entry.existing and not entry.barred}
         self._definitions = Counter(entry.term.definition for entry in earlier)
         self._rows: dict[tuple[str, str], list[Row]] = defaultdict(list)
@@ -77,4 +78,4 @@ class Kept:
 
     def _name(self, term_id: str) -> str:
         entry = self._earlier.get(term_id)
-        return entry.label if entry else self._batch.ontology.label(term_id) or term_id
+        return entry.label if entry else self._batch.names.label(term_id) or term_id

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rama_obo.ontology import ROOT
+from rama_obo.ontology import ROOT, Term
 from rama_obo.placement.duplicates import MOST_MATCHES, DuplicateFinder, same_name
 from rama_obo.placement.identity import Row
+from rama_obo.placement.references import References
 from rama_obo.values.expression import classes
 from rama_obo.values.new_term import NewTerm
 
@@ -21,9 +22,10 @@ class Resolved(NamedTuple):
 
 
 class Names:
-    def __init__(self, finder: DuplicateFinder, rows: Sequence[Row]) -> None:
+    def __init__(self, finder: DuplicateFinder, rows: Sequence[Row], references: References | None = None) -> None:
         self.finder = finder
         self.ontology = finder.ontology
+        self.references = references or References(self.ontology)
         self.by_id = {self.ontology.to_id(row.term.id): row for row in rows}
         self.by_label: dict[str, list[Row]] = defaultdict(list)
         for row in rows:
@@ -34,10 +36,11 @@ class Names:
         if term_id in self.ontology:
             return self.ontology.label(term_id)
         row = self.by_id.get(self.ontology.to_id(term_id))
-        return row.term.label if row and not row.barred else ""
+        return row.term.label if row and not row.barred else self.references.home_of(term_id).label(term_id)
 
     def describe(self, term_id: str) -> str:
-        label, short_id = self.label(term_id), self.ontology.to_id(term_id)
+        label = self.label(term_id)
+        short_id = term_id if self.references.source_of(term_id) else self.ontology.to_id(term_id)
         return f"{short_id} ({label})" if label else short_id
 
     def given(self, text: str) -> Resolved:
@@ -47,12 +50,8 @@ class Names:
 
     def resolve(self, text: str) -> Resolved:
         term_id = self.ontology.to_id(text)
-        if term_id not in self.ontology:
-            term_id = self.ontology.alt_id_owners.get(term_id, term_id)
-        if term_id == ROOT or self.ontology.can_be_parent(term_id):
-            return Resolved(term_id)
-        if term_id in self.ontology:
-            return self._obsolete(term_id)
+        if found := self._in_ontology(term_id):
+            return found
         return self._row(self.by_id[term_id]) if term_id in self.by_id else self._label(text)
 
     def is_called(self, term_id: str, name: str) -> bool:
@@ -62,6 +61,8 @@ class Names:
             return True
         if self.finder.labelled(name) or same_name(name) in self.by_label:
             return False
+        if source := self.references.source_of(term_id):
+            return same_name(name) in map(same_name, source[term_id].synonyms)
         row = self.by_id.get(self.ontology.to_id(term_id))
         matches, *_ = self.finder.find([NewTerm(name), *([row.term] if row else [])])
         return any(match.id == term_id for match in matches)
@@ -88,8 +89,24 @@ class Names:
             return Resolved(problem=f'names the row "{row.term.label}", but {row.barred}')
         return Resolved(row.key)
 
-    def _obsolete(self, term_id: str) -> Resolved:
-        successors = tuple(filter(self.ontology.can_be_parent, self.ontology[term_id].replaced_by))
+    def _in_ontology(self, term_id: str) -> Resolved | None:
+        if term_id not in self.ontology:
+            term_id = self.ontology.alt_id_owners.get(term_id, term_id)
+        if term_id == ROOT or self.ontology.can_be_parent(term_id):
+            return Resolved(term_id)
+        return self._obsolete(self.ontology[term_id]) if term_id in self.ontology else None
+
+    def _in_reference(self, term_id: str) -> Resolved:
+        """What the ontology says of the ID counts first, and a row that claims it leaves it unusable."""
+        source = self.references.source_of(term_id)
+        if source is None:
+            return self._in_ontology(term_id) or Resolved(term_id)
+        if row := self.by_id.get(term_id):
+            return Resolved(problem=f'has the ID {term_id}, which is also given to the row "{row.term.label}"')
+        return self._obsolete(source[term_id]) if source[term_id].obsolete else Resolved(term_id)
+
+    def _obsolete(self, term: Term) -> Resolved:
+        successors = tuple(filter(self.references.can_be_parent, term.replaced_by))
         return self._problem("is obsolete", "it was replaced by", successors)
 
     def _label(self, text: str) -> Resolved:
@@ -101,11 +118,27 @@ class Names:
             return Resolved(found[0])
         if found or rows:
             return self._problem("is ambiguous", "it may mean", found + [row.key for row in rows if not row.barred])
+        if term_id := self.references.with_id(text):
+            return self._in_reference(term_id)
+        return self._name(text)
+
+    def _name(self, text: str) -> Resolved:
+        """A reference's label serves only where no term of the ontology's may be meant."""
         (matches,) = self.finder.find([NewTerm(text)])
         live = [match.id for match in matches if match.kind != "obsolete"]
-        if matches and not live:
-            return self._obsolete(matches[0].id)
-        return self._problem("is unknown: it is in neither the ontology nor the table", "it may mean", live)
+        dead = [self.ontology[match.id] for match in matches if not live]
+        successors = filter(self.ontology.can_be_parent, (each for term in dead for each in term.replaced_by))
+        labelled = self.references.labelled(text)
+        options = list(dict.fromkeys([*live, *self.references.named(text)]))
+        if labelled and len(meant := list(dict.fromkeys([*live, *successors, *labelled]))) > 1:
+            return self._problem("is ambiguous", "it may mean", meant[:MOST_MATCHES])
+        if labelled:
+            return self._in_reference(labelled[0])
+        if dead:
+            return self._obsolete(dead[0])
+        problem = "is unknown: it is in neither the ontology nor the table"
+        problem += ", and is no label in a reference" * bool(self.references.sources)
+        return self._problem(problem, "it may mean", options[:MOST_MATCHES])
 
     def _problem(self, problem: str, hint: str, options: Sequence[str]) -> Resolved:
         advice = f"; {hint} {' or '.join(map(self.describe, options))}" if options else ""

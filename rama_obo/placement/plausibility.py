@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from rama_obo.ontology import ROOT, Ontology
 from rama_obo.placement.hierarchy import Hierarchy
 from rama_obo.values.ranking import Ranking
+from rama_obo.values.reference_term import ReferenceTerm
 
 PLAUSIBLE = 10  # how many of the best parents are; a ranking must be asked for at least so many
 # In a small ontology the relatives of ten terms are most of it, so fewer count, unless they have a real chance.
@@ -23,6 +24,11 @@ def is_far(parent: str, ranking: Ranking, graph: Hierarchy) -> bool:
         return False
     best_and_parents = best.union(*map(graph.parents, best)) - {ROOT}
     return best_and_parents.isdisjoint(graph.parents(parent))
+
+
+def is_far_in_reference(parent: ReferenceTerm, ranking: Ranking, graph: Hierarchy) -> bool:
+    """The engine cannot see a reference's term, so that goes by its ancestors in the ontology, if it has any."""
+    return bool(parent.below) and all(is_far(ancestor, ranking, graph) for ancestor in parent.below)
 
 
 def as_ranked(ontology: Ontology, rankings: Mapping[str, Ranking]) -> Hierarchy:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from rama_obo.checker import Finding
 from rama_obo.ontology import Ontology, Term
+from rama_obo.placement.references import References
 from rama_obo.server.holds import held
-from rama_obo.server.wording import Answer, all_named, brief, filled, named, shortened, some, term_of
+from rama_obo.server.wording import Answer, all_named, brief, filled, matched, named, shortened, some, term_of
 from rama_obo.values.match import Match
 from rama_obo.values.suggestions import Candidate, Suggestion, Suggestions
 
@@ -15,14 +16,26 @@ REASONS = 2  # for a candidate
 MOST_FINDINGS = 50
 
 
-def found(ontology: Ontology, term_id: str, how: str) -> Answer:
+def found(references: References, term_id: str, how: str) -> Answer:
+    ontology = references.home_of(term_id)
     term = term_of(ontology, term_id)
     return filled(
-        id=term_id, label=term.label, match=how, synonyms=some(term.synonyms, FEW), **brief(ontology, term_id)
+        id=term_id,
+        label=term.label,
+        match=how,
+        synonyms=some(term.synonyms, FEW),
+        **brief(ontology, term_id),
+        to_import_from=_reference(references, term_id),
     )
 
 
-def neighbourhood(ontology: Ontology, term_id: str, limit: int) -> Answer:
+def _reference(references: References, term_id: str) -> str:
+    term = references.get(term_id)
+    return term.reference if term and term_id not in references.ontology.used_ids else ""
+
+
+def neighbourhood(references: References, term_id: str, limit: int) -> Answer:
+    ontology = references.home_of(term_id)
     term, children = term_of(ontology, term_id), ontology.children(term_id)
     siblings = dict.fromkeys(each for parent in term.parents for each in ontology.children(parent) if each != term_id)
     disjoint = dict.fromkeys(i for group in ontology.disjoint_sets if term_id in group for i in group if i != term_id)
@@ -34,7 +47,8 @@ def neighbourhood(ontology: Ontology, term_id: str, limit: int) -> Answer:
         exact_synonyms=term.exact_synonyms,
         other_synonyms=some([each for each in term.synonyms if each not in term.exact_synonyms], limit),
         xrefs=some(term.xrefs, limit),
-        imported=ontology.is_imported(term_id),
+        imported=ontology is references.ontology and ontology.is_imported(term_id),
+        to_import_from=_reference(references, term_id),
         **_axioms(ontology, term),
         disjoint_with=some(all_named(ontology, disjoint), limit),
         further_ancestors=some(all_named(ontology, _further_ancestors(ontology, term_id)), limit),
@@ -82,7 +96,7 @@ def suggestion(result: Suggestions, entry: Suggestion) -> Answer:
 
 def _match(result: Suggestions, match: Match) -> Answer:
     term_id = None if match.id in result.new else match.id
-    return filled(kind=match.kind, id=term_id, label=match.label, **brief(result.ontology, match.id))
+    return filled(kind=match.kind, id=term_id, label=match.label, **matched(result, match.id))
 
 
 def _candidate(result: Suggestions, candidate: Candidate) -> Answer:

@@ -5,12 +5,12 @@ The key is made from the hold's own words. So only an agent that was shown the h
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from rama_obo.errors import RamaError
-from rama_obo.ontology import ROOT, Ontology, reachable
-from rama_obo.server.wording import Answer, brief, named
+from rama_obo.ontology import ROOT, reachable
+from rama_obo.server.wording import Answer, matched, named
 from rama_obo.values.suggestions import Suggestion, Suggestions
 
 Reasons = Mapping[str, str]  # by key
@@ -24,7 +24,7 @@ def held(entry: Suggestion) -> list[Answer]:
     return [{"key": _key(entry, hold), "hold": hold} for hold in entry.holds]
 
 
-def with_far_moves(result: Suggestions) -> Iterator[Suggestion]:
+def _with_far_moves(result: Suggestions) -> Iterator[Suggestion]:
     """A move that only puts a term in between is harmless. Any other changes what the child is a kind of."""
     ontology = result.ontology
     parents = {entry.id: (*entry.accepted, *ontology.parents(entry.id)) for entry in result}
@@ -38,10 +38,10 @@ def with_far_moves(result: Suggestions) -> Iterator[Suggestion]:
         yield replace(entry, holds=(*entry.holds, *holds), notes=(*entry.notes, *holds))
 
 
-def lifted(ontology: Ontology, entries: Iterable[Suggestion], reasons: Sequence[Reasons]) -> tuple[Suggestion, ...]:
+def lifted(result: Suggestions, reasons: Sequence[Reasons]) -> tuple[Suggestion, ...]:
     """The entries with the reasons among their notes, for the curator. If a hold has none, all are refused."""
-    pairs = list(zip(entries, reasons, strict=True))
-    if open_holds := [line for entry, given in pairs for line in _open(ontology, entry, given)]:
+    pairs = list(zip(_with_far_moves(result), reasons, strict=True))
+    if open_holds := [line for entry, given in pairs for line in _open(result, entry, given)]:
         raise RamaError(
             "nothing was written, because of these holds:\n"
             + "\n".join(open_holds)
@@ -51,8 +51,8 @@ def lifted(ontology: Ontology, entries: Iterable[Suggestion], reasons: Sequence[
     return tuple(replace(entry, notes=tuple(_notes(entry, given))) for entry, given in pairs)
 
 
-def _open(ontology: Ontology, entry: Suggestion, reasons: Reasons) -> list[str]:
-    about = {str(match): brief(ontology, match.id) for match in entry.matches}
+def _open(result: Suggestions, entry: Suggestion, reasons: Reasons) -> list[str]:
+    about = {str(match): matched(result, match.id) for match in entry.matches}
     return [
         f"- {entry.label} [key {_key(entry, hold)}]: {hold}"
         + (f" {json.dumps(about[hold], ensure_ascii=False)}" if about.get(hold) else "")

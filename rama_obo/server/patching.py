@@ -11,7 +11,7 @@ from rama_obo.ontology import Ontology
 from rama_obo.placement.duplicates import same_name
 from rama_obo.readers.tables.cells import read_parent
 from rama_obo.server.arguments import ChosenTerm
-from rama_obo.server.holds import lifted, with_far_moves
+from rama_obo.server.holds import lifted
 from rama_obo.server.wording import Answer, filled
 from rama_obo.values.decision import Decision
 from rama_obo.values.suggestions import is_temporary
@@ -41,7 +41,7 @@ def as_chosen(result: Result, terms: Sequence[ChosenTerm]) -> Result:
         decisions[entry.id] = Decision(entry.term.parents, children)
     decided = result.decide(decisions)
     reasons = [{each.key: each.reason for each in term.overrides} for term in terms]
-    return replace(decided, suggestions=lifted(result.ontology, with_far_moves(decided), reasons))
+    return replace(decided, suggestions=lifted(decided, reasons))
 
 
 def _child(ontology: Ontology, text: str) -> str:

@@ -3,13 +3,14 @@
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 
 from rama_obo.errors import RamaError
 from rama_obo.ontology import Ontology
 from rama_obo.placement.duplicates import DuplicateFinder, same_name
+from rama_obo.placement.references import References
 from rama_obo.readers.tables.cells import parent_name
 from rama_obo.server.wording import named
 from rama_obo.values.new_term import NewTerm
@@ -19,8 +20,8 @@ OFFERED = 5  # terms that an unknown name may mean
 
 
 class Search:
-    def __init__(self, ontology: Ontology) -> None:
-        self.ontology = ontology
+    def __init__(self, ontology: Ontology, references: Sequence[Ontology] = ()) -> None:
+        self.ontology, self.references = ontology, References(ontology, references)
         self._finder = DuplicateFinder(ontology)
 
     def find(self, text: str, limit: int) -> dict[str, str]:
@@ -36,11 +37,13 @@ class Search:
         """The one term that has this ID or label."""
         if term_id := self._with_id(text):
             return term_id
-        namesakes = [term.id for term in self._finder.labelled(text)]
+        namesakes = [term.id for term in self._finder.labelled(text)] or self.references.labelled(text)
         if len(namesakes) == 1:
             return namesakes[0]
         problem = "several terms have the label" if namesakes else "no live term has the ID or label"
-        closest = ", ".join(named(self.ontology, each) for each in namesakes or self.find(text, OFFERED))
+        closest = ", ".join(
+            named(self.references.home_of(each), each) for each in namesakes or self.find(text, OFFERED)
+        )
         raise RamaError(f"{problem} {text!r}{f'; it may mean {closest}' if closest else ''}")
 
     def _matches(self, text: str, limit: int) -> Iterator[tuple[str, str]]:
@@ -48,6 +51,7 @@ class Search:
         yield from ((term.id, "label") for term in self._finder.labelled(text))
         yield from ((term_id, "exact synonym") for term_id in self._exact_synonyms.get(same_name(text), ()))
         yield from ((match.id, match.kind) for match in self._finder.find([NewTerm(text, text)])[0])
+        yield from ((term_id, "name in a reference") for term_id in self.references.named(text))
         words = [f'"{word}"' for word in re.findall(r"[^\W_]+", text)[:MOST_WORDS]]
         query = "SELECT id, ? FROM terms WHERE terms MATCH ? ORDER BY bm25(terms, 0, 10, 5, 1, 1) LIMIT ?"
         for how, joint in (("all words", " AND "), ("some words", " OR ")) if words else ():
@@ -57,7 +61,9 @@ class Search:
         ontology, term_id = self.ontology, self.ontology.to_id(parent_name(text))
         if term_id in ontology or ontology.can_be_parent(term_id):
             return term_id
-        return ontology.alt_id_owners.get(term_id, "")
+        if term_id not in ontology.alt_id_owners:
+            term_id = self.references.with_id(parent_name(text))
+        return ontology.alt_id_owners.get(term_id, term_id)
 
     @cached_property
     def _exact_synonyms(self) -> dict[str, list[str]]:

@@ -61,7 +61,8 @@ class Tools:
         Give related terms in one call: they may be each other's parents. Each comes back with
         - `status`: `confident` (the first candidate is very likely right), `review` (judge for yourself) or
           `duplicate` (the ontology has this label);
-        - `matches`: terms that it may be the same as. If it is, use that term and add none;
+        - `matches`: terms that it may be the same as. If it is, use that term and add none. One of the kind
+          `reference` is another ontology's, for the curator to import;
         - `holds`: what `write_patch` will want cleared up; and `notes`, such as on a `parent` that cannot be used;
         - `candidates`, best first. `confidence` is the chance of being a direct parent. It rests on wording, so read
           the definitions: a word may have another sense. If none fits, search with `find_terms` and `show_term`.
@@ -80,7 +81,8 @@ class Tools:
 
         `match` says how each was found: by its ID or a name, or by `all words` or `some words` of the query among its
         names, definition and xrefs. It goes by words and not by meaning, so try other names before you conclude that
-        a term is missing.
+        a term is missing. A reference ontology's term is found only by its ID, label or exact synonym. It has
+        `to_import_from`, and can be a parent or be named in an axiom.
         """
         return await self._run(self._lookups, context, partial(self._workspace.find, query, limit))
 

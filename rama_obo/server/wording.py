@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rama_obo.ontology import Ontology, Term
+from rama_obo.values.suggestions import Suggestions
 
 Answer = dict[str, Any]
 
@@ -46,3 +47,10 @@ def brief(ontology: Ontology, term_id: str) -> Answer:
         obsolete=term.obsolete,
         replaced_by=all_named(ontology, term.replaced_by),
     )
+
+
+def matched(result: Suggestions, term_id: str) -> Answer:
+    """As `brief`, for a term that may be a reference's."""
+    if term := result.reference_terms.get(term_id):
+        return filled(definition=shortened(term.definition), to_import_from=term.reference)
+    return brief(result.ontology, term_id)

@@ -1,6 +1,7 @@
 """What the tools do, with one watched ontology and one output folder."""
 
 import os
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +11,7 @@ from rama_obo.api.suggester import Suggester
 from rama_obo.checker import check
 from rama_obo.errors import RamaError, warn
 from rama_obo.ontology import Ontology
-from rama_obo.readers import load_ontology
+from rama_obo.readers import load_ontology, load_references
 from rama_obo.server import answers, patching
 from rama_obo.server.arguments import ChosenTerm, RequestedTerm
 from rama_obo.server.notices import gathered
@@ -18,6 +19,7 @@ from rama_obo.server.search import Search
 from rama_obo.server.watching import Watched
 from rama_obo.server.wording import Answer, filled
 from rama_obo.values.id_range import IdRange
+from rama_obo.writers import imports
 
 
 class Workspace:
@@ -30,12 +32,15 @@ class Workspace:
         *,
         id_range: IdRange | None = None,
         contributor: Sequence[str] = (),
+        reference: Sequence[str] = (),
         **engine: Any,
     ) -> None:
-        """`engine` has the keywords of `Suggester`."""
+        """`engine` has the other keywords of `Suggester`."""
         self._watched = Watched(ontology)
         self.name, self.output = self._watched.name, output.absolute()
         self._id_range, self._contributor, self._engine = id_range, contributor, engine
+        self._reference_names, self._reading = reference, threading.Lock()
+        self._read_references: tuple[Ontology, ...] = ()
         self._suggester: Suggester | None = None
         self._search: Search | None = None
 
@@ -52,16 +57,16 @@ class Workspace:
 
     def find(self, query: str, limit: int) -> Answer:
         search = self._search_in(self._ontology())
-        return {"terms": [answers.found(search.ontology, *each) for each in search.find(query, limit).items()]}
+        return {"terms": [answers.found(search.references, *each) for each in search.find(query, limit).items()]}
 
     def show(self, term: str, limit: int) -> Answer:
         search = self._search_in(self._ontology())
-        return answers.neighbourhood(search.ontology, search.meant_by(term), limit)
+        return answers.neighbourhood(search.references, search.meant_by(term), limit)
 
     def suggest(self, terms: Sequence[RequestedTerm], top: int) -> Answer:
         result = self._suggester_for(self._ontology()).suggest([term.row() for term in terms], top=top, accept="none")
-        rough = filled(confidences_are_rough=result.rough)
-        return {"terms": [answers.suggestion(result, entry) for entry in result]} | rough
+        further = filled(confidences_are_rough=result.rough, to_import=list(map(imports.line, result.imports)))
+        return {"terms": [answers.suggestion(result, entry) for entry in result]} | further
 
     def write(self, terms: Sequence[ChosenTerm]) -> Answer:
         folder = patching.next_folder(self.output, terms[0].label)
@@ -98,14 +103,20 @@ class Workspace:
             warn(f"this answer is from the ontology as it was last read whole: {problem}")
         return ontology
 
+    def _references(self) -> tuple[Ontology, ...]:
+        """They are read once, for both threads and every version of the ontology."""
+        with self._reading:
+            self._read_references = self._read_references or load_references(self._reference_names)
+            return self._read_references
+
     def _suggester_for(self, ontology: Ontology) -> Suggester:
         if not self._suggester or self._suggester.ontology is not ontology:
-            self._suggester = Suggester(ontology, **self._engine)
+            self._suggester = Suggester(ontology, reference=self._references(), **self._engine)
         return self._suggester
 
     def _search_in(self, ontology: Ontology) -> Search:
         if not self._search or self._search.ontology is not ontology:
-            self._search = Search(ontology)
+            self._search = Search(ontology, self._references())
         return self._search
 
     def _in_reach(self, name: str, served: Ontology) -> Path:

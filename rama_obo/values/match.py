@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["label", "synonym", "obsolete", "spelling", "definition", "row"]
+Kind = Literal["label", "synonym", "obsolete", "spelling", "definition", "row", "reference"]
 _DESCRIPTIONS = {
     "label": "already exists as {id} ({label})",
     "synonym": 'shares the name "{name}" with {id} ({label})',
@@ -10,6 +10,7 @@ _DESCRIPTIONS = {
     "spelling": 'is spelled nearly like "{name}", a name of {id}',
     "definition": "has the same definition as {id} ({label})",
     "row": 'matches another new term, "{label}"',
+    "reference": "exists in a reference as {id} ({label}), which can be imported",
 }
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rama_obo.ontology import Relationship
-from rama_obo.values.expression import Compound, Expression, conjuncts
+from rama_obo.values.expression import Compound, Expression, classes, conjuncts
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,11 @@ class NewTerm:
     axioms: tuple[Axiom, ...] = ()
     left_out: tuple[str, ...] = ()  # why values of the row cannot go into a patch; each is among the holds
     inherits_namespace: bool = False  # it takes that of its accepted parents
+
+    @property
+    def classes(self) -> list[str]:
+        """Those that its axioms name."""
+        return [term_id for axiom in self.axioms for term_id in classes(axiom.expression)]
 
 
 def given_cells(term: NewTerm) -> tuple[Cell, ...]:

@@ -1,6 +1,7 @@
 """The changes that a curator accepted. Every format of patch is written from these."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -34,6 +35,8 @@ class Patch:
     ontology: Ontology
     additions: tuple[Addition, ...]
     moves: tuple[Move, ...] = ()
+    # The labels of the references' terms that it names and the ontology lacks, by ID.
+    borrowed: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     def __bool__(self) -> bool:
         return bool(self.additions or self.moves)
@@ -43,7 +46,7 @@ class Patch:
 
     def label(self, term_id: str) -> str:
         term = self._added[term_id].term if term_id in self._added else None
-        return term.label if term else self.ontology.label(term_id)
+        return term.label if term else self.borrowed.get(term_id) or self.ontology.label(term_id)
 
     @cached_property
     def outgrown(self) -> dict[str, set[str]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -18,6 +18,7 @@ from rama_obo.values.match import Match
 from rama_obo.values.new_term import NewTerm
 from rama_obo.values.patch import Addition, Move, Parent, Patch
 from rama_obo.values.ranking import Judgement, Position
+from rama_obo.values.reference_term import Import, ReferenceTerm
 
 Status = Literal["confident", "review", "duplicate"]
 MOVE_FROM = 0.5  # the confidence from which a child is proposed for moving: more likely than not
@@ -81,6 +82,8 @@ class Suggestion:
     shortfall: str = ""  # why the status is `review`, where no note tells
     needs: tuple[str, ...] = ()  # the IDs of the other new terms that its class expressions name
     judgement: Judgement | None = None  # a language model's, which is in the confidences and the notes already
+    unranked: tuple[str, ...] = ()  # the given parents that only a reference has, which are no candidates
+    reference_terms: tuple[ReferenceTerm, ...] = ()  # all that it names or matches
 
     @property
     def wanted(self) -> Decision:
@@ -100,6 +103,14 @@ def lasting_ids(entries: Iterable[Suggestion]) -> dict[str, str]:
     return {
         entry.id: entry.label for entry in entries if not (entry.existing or entry.barred or is_temporary(entry.id))
     }
+
+
+def _named_by(entry: Suggestion) -> Iterable[str]:
+    """The terms that an entry brings into the patch, or would if it were accepted."""
+    if not entry.wanted.parents and (entry.decision or entry.barred or entry.status == "duplicate"):
+        return ()
+    parents = entry.accepted or entry.wanted.parents or entry.unranked
+    return dict.fromkeys([*parents, *(() if entry.existing else entry.term.classes)])
 
 
 class _Identified(Protocol):
@@ -164,21 +175,57 @@ class Suggestions(Sequence[Suggestion]):
         """A short name, shared by the runs that have the same terms, proposals and decisions."""
         return _hash([fingerprints(self), [(entry.id, entry.proposal, entry.decision) for entry in self]])[:8]
 
+    @cached_property
+    def reference_terms(self) -> dict[str, ReferenceTerm]:
+        """By ID, those that neither the ontology nor the batch has."""
+        terms = (term for entry in self for term in entry.reference_terms)
+        return {term.id: term for term in terms if term.id not in self.ontology and term.id not in self.new}
+
     def label(self, term_id: str) -> str:
-        """The label of a term of the batch or of the ontology."""
-        return self.new[term_id].label if term_id in self.new else self.ontology.label(term_id)
+        """The label of a term of the batch, of the ontology or of a reference."""
+        term = self.new.get(term_id) or self.reference_terms.get(term_id)
+        return term.label if term else self.ontology.label(term_id)
+
+    def definition(self, term_id: str) -> str:
+        entry = self.new.get(term_id)
+        term = entry.term if entry else self.reference_terms.get(term_id) or self.ontology.get(term_id)
+        return term.definition if term else ""
+
+    def is_unimported(self, term_id: str) -> bool:
+        """Whether this is a reference's term to which the ontology does not refer yet."""
+        return term_id in self.reference_terms and term_id not in self.ontology.used_ids
+
+    @cached_property
+    def imports(self) -> tuple[Import, ...]:
+        """What the patch needs, and then what the terms that are not in it need, or may be the same as."""
+        needed_by, instead_of = defaultdict(list), defaultdict(list)
+        for entry in sorted(self, key=lambda entry: not entry.accepted):
+            for term_id in _named_by(entry):
+                needed_by[term_id].append(entry.label)
+            for match in () if entry.wanted.parents else entry.matches:
+                instead_of[match.id].append(entry.label)
+        return tuple(
+            Import(self.reference_terms[i], tuple(needed_by[i]), tuple(instead_of[i]), i in self._borrowed)
+            for i in filter(self.is_unimported, [*needed_by | instead_of])
+        )
+
+    @cached_property
+    def _borrowed(self) -> dict[str, str]:
+        named = (term_id for entry in self if entry.accepted for term_id in _named_by(entry))
+        return {term_id: self.label(term_id) for term_id in named if term_id in self.reference_terms}
 
     @cached_property
     def patch(self) -> Patch:
         """The accepted changes alone."""
         moves = [Move(child, self.ontology.to_id(entry.id)) for entry in self for child in entry.moved]
-        return Patch(self.ontology, tuple(self._addition(entry) for entry in self if entry.accepted), tuple(moves))
+        additions = tuple(self._addition(entry) for entry in self if entry.accepted)
+        return Patch(self.ontology, additions, tuple(moves), self._borrowed)
 
     def _addition(self, entry: Suggestion) -> Addition:
         confidence = {candidate.parent_id: candidate.confidence for candidate in entry.candidates}
         parents = tuple(
             Parent(
-                self.ontology.to_id(parent),
+                parent if parent in self.reference_terms else self.ontology.to_id(parent),
                 self.label(parent),
                 confidence.get(parent),
                 tuple(cell for annotated, cell in entry.term.parent_cells if annotated == parent),

@@ -40,7 +40,7 @@ def apply(patch: Patch, target: object) -> None:
     axioms = [(term_id, axiom) for term_id, term in new.items() for axiom in term.axioms]
     named = [term_id for _, axiom in axioms for term_id in classes(axiom.expression) if term_id in patch.ontology]
     for term_id in dict.fromkeys([*(term_id for edge in edges for term_id in edge[:2] if term_id != ROOT), *named]):
-        if (editor.find(term_id) is None) != (term_id in new):
+        if (editor.find(term_id) is None) != (term_id in new) and term_id not in patch.borrowed:
             raise RamaError(f"the ontology to change {'already has' if term_id in new else 'lacks'} {term_id}")
     for relation in dict.fromkeys(relation for _, axiom in axioms for relation in relations(axiom.expression)):
         if editor.find_relation(relation) is None:
@@ -49,7 +49,7 @@ def apply(patch: Patch, target: object) -> None:
         editor.create(term_id, reader.statements(term))
     for child, parent, cells in edges:
         if parent != ROOT:
-            editor.link(editor.find(child), editor.find(parent), reader.annotations(cells))
+            editor.link(editor.find(child), editor.declared(parent), reader.annotations(cells))
     for term_id, axiom in axioms:
         editor.state(editor.find(term_id), axiom, reader.on_axiom(axiom))
     for child, edge in patch.removals:
@@ -86,6 +86,10 @@ class _Pronto:
             return self.ontology.get_term(self._id(term_id))
         except KeyError:
             return None
+
+    def declared(self, term_id: str) -> Any:
+        """A term that is yet to be imported has nothing but its ID."""
+        return self.find(term_id) or self.ontology.create_term(self._id(term_id))
 
     def find_relation(self, relation: str) -> Any:
         for name in (self.shorthands.get(relation, relation), self._id(relation), relation):
@@ -169,6 +173,12 @@ class _Owlready:
 
     find_relation = find
 
+    def declared(self, term_id: str) -> Any:
+        """A class that is yet to be imported has nothing but its IRI."""
+        if self.find(term_id) is None:
+            self._add(self.node(to_iri(term_id)), Annotation(f"{RDF}type", f"{OWL}Class", is_iri=True))
+        return self.find(term_id)
+
     def create(self, term_id: str, statements: list[Statement]) -> None:
         term = self._declare(to_iri(term_id), self.owl.Thing)
         for annotation, annotations in statements:
@@ -185,9 +195,7 @@ class _Owlready:
 
     def _construct(self, expression: Expression) -> Any:
         if isinstance(expression, str):
-            if self.find(expression) is None:  # a class that is yet to be imported
-                self._add(self.node(to_iri(expression)), Annotation(f"{RDF}type", f"{OWL}Class", is_iri=True))
-            return self.find(expression)
+            return self.declared(expression)
         operator, _, relation, number = expression
         operands = [self._construct(operand) for operand in expression.operands]
         if relation:

@@ -1,15 +1,17 @@
-"""The axioms of a plain table as columns of a ROBOT template, in Manchester syntax."""
+"""A term's axioms as columns of a ROBOT template, in Manchester syntax."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 
 from rama_obo.errors import warn
 from rama_obo.identifiers import id_space, to_iri
-from rama_obo.values.expression import OPERATORS, Expression, renamed
-from rama_obo.values.new_term import Cell, NewTerm
+from rama_obo.values.expression import OPERATORS, Expression, classes, renamed
+from rama_obo.values.new_term import Axiom, Cell, NewTerm, column_groups, given_cells
 from rama_obo.values.patch import Patch
+from rama_obo.writers.prefixes import import_prefixes, namespace_of
 
 _WORD = re.compile(r"[\w:/.~%+=&-]+")  # ROBOT takes no <IRI> in an expression, and # starts a comment there
 
@@ -17,17 +19,35 @@ _WORD = re.compile(r"[\w:/.~%+=&-]+")  # ROBOT takes no <IRI> in an expression, 
 class AxiomColumns:
     def __init__(self, patch: Patch, robot_id: Callable[[str], str]) -> None:
         self._patch, self._robot_id = patch, robot_id
+        self._prefixes = {space: prefix for prefix, space in import_prefixes(patch).items()}
 
     def cells(self, term: NewTerm) -> list[Cell]:
+        """All of the term's cells. ROBOT has not read the references, so a template's that name one are restated."""
+        borrowed = self._patch.borrowed.keys()
+        restated = dict.fromkeys(a.cells for a in term.axioms if a.cells and borrowed & {*classes(a.expression)})
+        emptied = {cell for cells in restated for cell in cells}
+        groups = column_groups(given_cells(term))
+        own = [replace(cell, value="") if group[0] in emptied else cell for group in groups for cell in group]
+        for cells in ((), *restated):
+            own += self._columns(axiom for axiom in term.axioms if axiom.cells == cells)
+            own += [cell for cell in cells if cell.template.startswith(">")]
+        return own
+
+    def _columns(self, axioms: Iterable[Axiom]) -> Iterator[Cell]:
         """ROBOT takes a value for a label unless it is in brackets."""
         columns = {False: ("Relationships", "SC % SPLIT=|"), True: ("Equivalent to", "EC %")}
         texts: dict[bool, list[str]] = {}
-        for expression, is_equivalence, cells in term.axioms:
-            if not cells:
-                texts.setdefault(is_equivalence, []).append(_text(renamed(expression, self._class, self._relation)))
-        return [Cell(*columns[kind], "|".join(values)) for kind, values in sorted(texts.items())]
+        for expression, is_equivalence, _ in axioms:
+            texts.setdefault(is_equivalence, []).append(_text(renamed(expression, self._class, self._relation)))
+        return (Cell(*columns[kind], "|".join(values)) for kind, values in sorted(texts.items()))
 
     def _class(self, term_id: str) -> str:
+        if term_id in self._patch.borrowed:
+            iri = to_iri(term_id)  # ROBOT knows it by no other name
+            space = namespace_of(iri)
+            return (
+                f"{self._prefixes[space]}:{iri.removeprefix(space)}" if "#" in iri else self._name(term_id, "", Counter)
+            )
         return self._name(term_id, self._patch.label(term_id), lambda: self._class_names)
 
     def _relation(self, relation: str) -> str:

@@ -1,7 +1,7 @@
 """suggestions.md: the results as one table, to paste into an issue or a pull request."""
 
 from rama_obo.values.suggestions import Suggestion, Suggestions
-from rama_obo.writers import gfm
+from rama_obo.writers import gfm, imports
 
 NAME = "suggestions.md"
 HEADER = "| Term | Status | Accepted parent | Other candidates | Notes |"
@@ -11,6 +11,8 @@ ALTERNATIVES = 2
 def render(result: Suggestions) -> str:
     lines = [HEADER, "|---|---|---|---|---|"]
     lines += ["| " + " | ".join(map(gfm.plain, _cells(result, entry))) + " |" for entry in result]
+    if result.imports:
+        lines += ["", "To import:", "", *(f"- {gfm.plain(imports.line(each))}" for each in result.imports)]
     lines += ["", "Figures in brackets are rama-obo's confidence that a term is a direct parent."]
     if result.rough:
         lines.append("They are rough: the ontology is too small to calibrate them on.")

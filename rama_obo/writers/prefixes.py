@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from itertools import count
 
-from rama_obo.identifiers import OBO_BASE, OBO_IN_OWL, STANDARD_PREFIXES, is_iri, to_iri
+from rama_obo.identifiers import OBO_BASE, OBO_IN_OWL, STANDARD_PREFIXES, id_space, is_iri, to_iri
 from rama_obo.ontology import Ontology
+from rama_obo.values.patch import Patch
 
 # ROBOT has two lists of OBO prefixes, and its class path decides which it uses. These are on both...
 _OBO_SPACES = """
@@ -82,6 +84,24 @@ def oak_id(ontology: Ontology, term_id: str) -> str:
 def template_prefixes(ontology: Ontology) -> dict[str, str]:
     """Every prefix that the cells of a curator's template can be expected to use."""
     return _OTHER_PREFIXES | dict(ontology.source.prefixes) | ROBOT_PREFIXES | _own_prefix(ontology)
+
+
+def import_prefixes(patch: Patch) -> dict[str, str]:
+    """For the references' terms that have no plain OBO IRI. Each is named after its namespace, and none is in use."""
+    known, found = template_prefixes(patch.ontology), dict[str, str]()
+    iris = (to_iri(term_id) for term_id in patch.borrowed if is_iri(term_id) or "#" in to_iri(term_id))
+    for namespace in sorted(set(map(namespace_of, iris))):
+        word = re.findall(r"[A-Za-z][A-Za-z0-9]*", re.sub(r"\.\w+#$", "", namespace))[-1]
+        names = (f"{word}{number or ''}" for number in count())
+        found[next(name for name in names if (known | found).get(name, namespace) == namespace)] = namespace
+    return found
+
+
+def namespace_of(iri: str) -> str:
+    """With the prefix in it, where the IRI ends as EFO_0000001 does."""
+    space = id_space(iri)
+    prefix = re.match(r"[A-Za-z][A-Za-z0-9]*_(?=\d+$)", iri.removeprefix(space))
+    return space + (prefix[0] if prefix else "")
 
 
 def _own_prefix(ontology: Ontology) -> dict[str, str]:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from rama_obo.values.suggestions import Candidate, Suggestion, Suggestions
-from rama_obo.writers import gfm
+from rama_obo.writers import gfm, imports
 
 MOST_TERMS = 20
+MOST_IMPORTS = 10
 MOST_ITEMS = 3  # of a term's matches, parents and notes, and of a parent's reasons
 MOST_CHARACTERS = 250  # of one name or sentence
 MOST_BYTES = 60_000  # GitHub refuses a comment of over 65,536 characters
@@ -15,7 +16,8 @@ _SOURCE = re.compile("xref|cross.reference|IAO.0000119|source", re.IGNORECASE)  
 
 
 def render(result: Suggestions) -> str:
-    sections, room = [], MOST_BYTES
+    to_import = _imports(result)
+    sections, room = [], MOST_BYTES - len(to_import.encode())
     for entry in result[:MOST_TERMS]:
         section = "\n\n".join(filter(None, _paragraphs(result, entry)))
         if (room := room - len(section.encode())) < 0:
@@ -26,7 +28,15 @@ def render(result: Suggestions) -> str:
     closing = "These are rama-obo's suggestions, and the ontology's editors decide."
     if result.rough:
         closing += " Percentages are rough, as the ontology is small."
-    return "\n\n".join([*sections, "---", closing]) + "\n"
+    return "\n\n".join(filter(None, [*sections, to_import, "---", closing])) + "\n"
+
+
+def _imports(result: Suggestions) -> str:
+    items = (
+        f"{_name(result, each.term.id, each.term.label)} {_text(imports.purpose(each))}." for each in result.imports
+    )
+    more = len(result.imports) - MOST_IMPORTS
+    return _list("### To import", items, MOST_IMPORTS) + f"\n- And {more:,} more." * (more > 0)
 
 
 def _paragraphs(result: Suggestions, entry: Suggestion) -> Iterator[str]:
@@ -72,8 +82,8 @@ def _name(result: Suggestions, term_id: str, label: str) -> str:
     return f"**{_text(label)}** {where}" if label else where
 
 
-def _list(lead: str, items: Iterable[str]) -> str:
-    lines = [f"- {item}" for item in items][:MOST_ITEMS]
+def _list(lead: str, items: Iterable[str], most: int = MOST_ITEMS) -> str:
+    lines = [f"- {item}" for item in items][:most]
     return "\n".join([lead, "", *lines]) if lines else ""
 
 

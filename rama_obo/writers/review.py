@@ -46,9 +46,9 @@ def render_positions(result: Suggestions) -> str | None:
 
 
 def rows(result: Suggestions, entry: Suggestion) -> Iterator[Row]:
-    """One row for each candidate, in order; then one for each wanted parent that is none; and never no row."""
+    """One row for each candidate, in order; then one for each given or wanted parent that is none; and never no row."""
     candidates = {candidate.parent_id: candidate for candidate in entry.candidates}
-    parent_ids = list(dict.fromkeys([*candidates, *entry.wanted.parents])) or [""]
+    parent_ids = list(dict.fromkeys([*candidates, *entry.unranked, *entry.wanted.parents])) or [""]
     decision = entry.decision
     marks = (dict.fromkeys(decision.parents, CHOSEN) or {parent_ids[0]: LEFT_OUT}) if decision else {}
     moved = decision.moves if decision else entry.moved

@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from rama_obo.errors import RamaError
+from rama_obo.identifiers import to_iri
 from rama_obo.plumbing import limits
 from rama_obo.values.decision import Decision
 from rama_obo.values.expression import OPERATORS, Compound, Expression
 from rama_obo.values.match import Match
 from rama_obo.values.new_term import Axiom, Cell, NewTerm
 from rama_obo.values.ranking import Judgement
+from rama_obo.values.reference_term import Import, ReferenceTerm
 from rama_obo.values.suggestions import Candidate, Child, Suggestion, Suggestions
 
 NAME = "suggestions.json"
@@ -35,8 +37,9 @@ class Stored(NamedTuple):
 def render(result: Suggestions) -> str:
     """One term a line."""
     head = {"format": FORMAT, "version": VERSION, "rough": result.rough, "run": result.run}
+    head["imports"] = list(map(import_record, result.imports))
     terms = ",\n".join(json.dumps(_record(entry), ensure_ascii=False) for entry in result)
-    return f'{json.dumps(head).removesuffix("}")}, "terms": [\n{terms}\n]}}\n'
+    return f'{json.dumps(head, ensure_ascii=False).removesuffix("}")}, "terms": [\n{terms}\n]}}\n'
 
 
 def load(path: Path) -> Stored:
@@ -69,6 +72,12 @@ def decision_in(record: dict[str, Any]) -> Decision:
     return Decision(_texts(record["parents"]), _texts(record["moves"]))
 
 
+def import_record(wanted: Import) -> dict[str, Any]:
+    record, term = wanted._asdict(), wanted.term
+    del record["term"]
+    return {"id": term.id, "iri": to_iri(term.id), "label": term.label, "reference": term.reference, **record}
+
+
 def _record(entry: Suggestion) -> dict[str, Any]:
     term = entry.term
     return {
@@ -96,6 +105,8 @@ def _record(entry: Suggestion) -> dict[str, Any]:
         "axioms": [axiom._asdict() | {"cells": _cell_records(axiom.cells)} for axiom in term.axioms],
         "left_out": term.left_out,
         "namespace": None if term.inherits_namespace else term.namespace,
+        "unranked": entry.unranked,
+        "reference_terms": [each._asdict() for each in entry.reference_terms],
         **({"judgement": entry.judgement._asdict()} if entry.judgement else {}),
     }
 
@@ -154,7 +165,14 @@ def _suggestion(record: dict[str, Any]) -> Suggestion:
         shortfall=_text(record.get("shortfall", "")),
         needs=_texts(record.get("needs", ())),
         judgement=Judgement(**record["judgement"]) if "judgement" in record else None,
+        unranked=_texts(record.get("unranked", ())),
+        reference_terms=tuple(map(_reference_term, record.get("reference_terms", ()))),
     )
+
+
+def _reference_term(record: dict[str, Any]) -> ReferenceTerm:
+    term_id, label, definition, reference = (_text(record[key]) for key in ("id", "label", "definition", "reference"))
+    return ReferenceTerm(term_id, label, definition, reference, _texts(record["below"]))
 
 
 def _texts(values: Iterable[object]) -> tuple[str, ...]:

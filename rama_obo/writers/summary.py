@@ -7,7 +7,7 @@ from pathlib import Path
 from rama_obo.values.decision import LEFT_OUT
 from rama_obo.values.patch import Patch
 from rama_obo.values.suggestions import Suggestion, Suggestions
-from rama_obo.writers import review, shell, template
+from rama_obo.writers import imports, review, shell, stored, template
 from rama_obo.writers.folder import REPORT
 from rama_obo.writers.robot_command import robot_command
 
@@ -48,7 +48,15 @@ def after_review(result: Suggestions, review_file: Path, folder: Path) -> str:
 
 
 def after_patch(result: Suggestions, folder: Path) -> str:
-    patch = result.patch
+    return "\n\n".join(filter(None, [_imports(result), _changes(result.patch, folder)]))
+
+
+def _imports(result: Suggestions) -> str:
+    lines = [_printable(f"  {imports.line(each)}") for each in result.imports[:MOST_LINES]]
+    return "\n".join(["To import:", *lines, *_more(len(result.imports), stored.NAME)]) if lines else ""
+
+
+def _changes(patch: Patch, folder: Path) -> str:
     if not patch:
         return f"Nothing is accepted, so {folder / template.NAME} is empty."
     new = sum(addition.term is not None for addition in patch.additions)
@@ -105,8 +113,8 @@ def _notes(noted: list[Suggestion]) -> str:
     return "\n".join(lines + _more(len(noted)))
 
 
-def _more(count: int) -> list[str]:
-    return [f"... and {count - MOST_LINES} more in {review.NAME}"] if count > MOST_LINES else []
+def _more(count: int, file: str = review.NAME) -> list[str]:
+    return [f"... and {count - MOST_LINES} more in {file}"] if count > MOST_LINES else []
 
 
 def _shorten(text: str) -> str:

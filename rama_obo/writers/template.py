@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import takewhile
 
-from rama_obo.values.new_term import Cell, NewTerm, column_groups, given_cells
+from rama_obo.values.new_term import Cell, NewTerm, column_groups
 from rama_obo.values.patch import Addition, Parent, Patch
 from rama_obo.writers.manchester import AxiomColumns
 from rama_obo.writers.prefixes import robot_id, template_prefixes
@@ -21,7 +21,7 @@ def render(patch: Patch) -> str:
     axioms = AxiomColumns(patch, name)
     terms = {each.id: each.term for each in patch.additions if each.term} or {"": NewTerm("")}
     # An existing term gets no cell but its parent: restating a label or definition could duplicate it.
-    own = {term_id: table.place((*given_cells(term), *axioms.cells(term))) for term_id, term in terms.items()}
+    own = {term_id: table.place(axioms.cells(term)) for term_id, term in terms.items()}
     rows = [own.get(a.id, {}) | _row(table, a, parent, name) for a in patch.additions for parent in a.parents]
     for child, parent_id in patch.moves:
         parent = Parent(parent_id, patch.label(parent_id), None)

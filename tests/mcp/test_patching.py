@@ -133,3 +133,20 @@ def test_patches_stay_in_the_output_folder_apart_and_can_be_reviewed(start, tmp_
     assert {path: content for path, content in files_in(tmp_path).items() if path.parent not in folders} == before
     (tarn,) = rama_obo.load_review(tmp_path / "waters.obo", folders[0] / "suggestions.tsv")
     assert tarn.accepted == ("EX:0000003",)
+
+
+def test_a_references_terms_are_found_held_and_patched(start, tmp_path):
+    stanzas = '[Term]\nid: REF:1\nname: basin\ndef: "A hollow." []\n\n[Term]\nid: REF:2\nname: cirque\nis_a: REF:1\n'
+    (tmp_path / "land.obo").write_text(stanzas)
+    agent = start("--reference", "land.obo")
+    found = agent("find_terms", query="basin")["terms"]
+    assert (found[0]["id"], found[0]["to_import_from"], found[1]["label"]) == ("REF:1", "land.obo", "plunge basin")
+    assert agent("show_term", term="basin")["children"] == ["REF:2 (cirque)"]
+    suggested = agent("suggest_parents", terms=[{"label": "basin"}])
+    assert suggested["terms"][0]["matches"][0]["definition"] == "A hollow."
+    assert suggested["to_import"] == ['REF:1 (basin) from land.obo, instead of adding "basin"']
+    with pytest.raises(Refusal, match=r"exists in a reference as REF:1 .*A hollow"):
+        agent("write_patch", terms=[{"label": "basin", "parent": "place"}])
+    written = agent("write_patch", terms=[TARN | {"parent": "REF:1 (basin)", "relationships": "part of some cirque"}])
+    assert "is_a: REF:1 ! basin\nrelationship: part_of REF:2 ! cirque" in written["stanzas"]
+    assert 'REF:2 (cirque) from land.obo, for "tarn"' in written["summary"]

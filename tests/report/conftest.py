@@ -26,8 +26,8 @@ class Page:
     def __init__(self, browser, folder):
         self.browser, self.folder, self.ontology = browser, folder, WATERS
 
-    def suggest(self, terms=TERMS, scores=SCORES, children=None, overwrite=False, **options):
-        suggester = rama_obo.Suggester(self.ontology)
+    def suggest(self, terms=TERMS, scores=SCORES, children=None, overwrite=False, reference=None, **options):
+        suggester = rama_obo.Suggester(self.ontology, reference=reference)
         suggester.ranker = ScriptedRanker(suggester.ontology, scores, children or {})
         result = suggester.suggest(terms, folder=self.folder, overwrite=overwrite, **options)
         result.write(self.folder, overwrite=overwrite)

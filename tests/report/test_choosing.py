@@ -41,6 +41,19 @@ def test_a_hold_is_shown_until_a_choice_overrides_it(page):
     assert (page.text(".notes .tag"), page.patched()) == ("Hold overridden", CREEKS)
 
 
+def test_a_references_term_can_be_chosen_and_is_named_for_import(page):
+    reference = Ontology([Term("REF:1", "stream", "Water that runs."), Term("REF:2", "mere", "A shallow lake.")])
+    terms = [NewTerm("creek", parents=("stream",), holds=("its row is hidden",)), "mere"]
+    page.suggest(terms, reference=reference).open()
+    assert not page.texts("#imports") and "to import" in page.texts(".card .tag")
+    page.on("creek", "3")
+    assert page.text("#imports") == "To import with the patch: REF:1 (stream) from a reference"
+    page.on("mere")
+    assert "REF:2 (mere), which can be imported" in page.text(".notes") and "A shallow lake." in page.text(".notes")
+    assert page.patched() == {"creek": ["stream"]}
+    assert "REF:1" in page.suggest([*terms, "burn"], reference=reference).open().text("#imports")
+
+
 def test_a_term_for_review_says_why(waters):
     waters.on("mere")
     assert "falls short of the 80%" in waters.text(".why")

@@ -129,6 +129,11 @@ def test_a_given_parent_is_kept_and_a_better_one_shown(scripted, ids):
     assert [(c.rank, c.given) for c in chai.candidates] == [(1, False), (2, False), (None, True)]
 
 
+def test_a_further_given_parent_is_not_set_against_the_first(scripted, ids):
+    (feta,) = scripted({"feta": {"cheese": 0.9, "tea": 0.1}}).suggest([NewTerm("feta", parents=("cheese", "tea"))])
+    assert (feta.status, feta.notes) == ("review", (f"the further given parent {ids['tea']} (tea) is unlikely",))
+
+
 def test_a_given_parent_that_another_implies_is_left_out(scripted):
     terms = [NewTerm("feta", parents=("food", "brined", "owl:Thing", "tea")), NewTerm("brined", parents=("cheese",))]
     assert accepted(scripted().suggest(terms))["feta"] == ["brined", "tea"]

@@ -26,6 +26,7 @@ def page_data(result: Suggestions, folder: Path, overwrites: int) -> dict[str, A
     nodes, texts = Numbers(), Numbers()
     parents = {nodes[term.id]: term.parents for term in ontology.live}
     parent_nodes = [[nodes[each] for each in ids] for ids in parents.values()]
+    unimported = [[nodes[i], term.reference] for i, term in result.reference_terms.items() if result.is_unimported(i)]
     places = {entry.id: place for place, entry in enumerate(result)}
     entries = [
         {"key": key, "needs": [places[each] for each in entry.needs], **_entry(result, entry, nodes, texts)}
@@ -40,11 +41,12 @@ def page_data(result: Suggestions, folder: Path, overwrites: int) -> dict[str, A
         "root": nodes[ROOT],
         "ids": list(nodes),
         "labels": [result.label(term_id) for term_id in nodes],
-        "definitions": [_definition(result, term_id) for term_id in nodes],
+        "definitions": [result.definition(term_id) for term_id in nodes],
         "otherNames": [_other_names(result, term_id) for term_id in nodes],
         "parents": parent_nodes,
         "obsolete": [node for term_id, node in nodes.items() if term_id in ontology and ontology[term_id].obsolete],
         "imported": [node for term_id, node in nodes.items() if ontology.is_imported(term_id)],
+        "unimported": unimported,
         "entries": entries,
         "columns": review.Row._fields,
         "texts": list(texts),
@@ -56,7 +58,7 @@ def _entry(result: Suggestions, entry: Suggestion, nodes: Numbers, texts: Number
 
     Obstacles are not among the notes: they change with the decisions, so the page works them out.
     """
-    matches = {str(match): _definition(result, match.id) for match in entry.matches}
+    matches = {str(match): result.definition(match.id) for match in entry.matches}
     twins = sorted((match.id for match in entry.matches if match.kind == "label"), key=result.ontology.is_imported)
     best, others = entry.candidates[:1], sorted(entry.candidates[1:], key=lambda each: not each.given)
     lasting = replace(entry, notes=tuple(note for note in entry.notes if note not in entry.obstacles))
@@ -64,7 +66,7 @@ def _entry(result: Suggestions, entry: Suggestion, nodes: Numbers, texts: Number
         "id": entry.id,
         "node": None if entry.barred else nodes[entry.id],
         "label": entry.label,
-        "definition": entry.term.definition or (_definition(result, entry.id) if entry.existing else ""),
+        "definition": entry.term.definition or (result.definition(entry.id) if entry.existing else ""),
         "synonyms": entry.term.synonyms,
         "status": entry.status,
         "existing": entry.existing,
@@ -74,6 +76,8 @@ def _entry(result: Suggestions, entry: Suggestion, nodes: Numbers, texts: Number
         "shortfall": texts[entry.shortfall],
         "notes": [[note, matches.get(note, "")] for note in dict.fromkeys([*matches, *lasting.notes])],
         "candidates": [_candidate(entry, candidate, nodes, texts) for candidate in (*best, *others)],
+        "unranked": [nodes[each] for each in entry.unranked],
+        "inAxioms": [nodes[each] for each in entry.term.classes if result.is_unimported(each) and not entry.existing],
         "proposal": _decision(entry.proposal, nodes),
         "decision": entry.decision and _decision(entry.decision, nodes),
         "rows": [[texts[review.cell(value)] for value in row] for row in review.rows(result, entry)],
@@ -103,12 +107,6 @@ def _candidate(entry: Suggestion, candidate: Candidate, nodes: Numbers, texts: N
 
 def _percent(share: float) -> int:
     return round(share * 100)
-
-
-def _definition(result: Suggestions, term_id: str) -> str:
-    if term_id in result.new:
-        return result.new[term_id].term.definition
-    return result.ontology[term_id].definition if term_id in result.ontology else ""
 
 
 def _other_names(result: Suggestions, term_id: str) -> list[str]:

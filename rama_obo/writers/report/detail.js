@@ -6,7 +6,7 @@ const keyButton = (key, text, onclick) => el("button.quiet", { onclick }, el("kb
 
 /** The entry's candidates, and after them any other parent that is chosen or being tried. */
 function optionsOf(entry) {
-  const others = [...entry.proposal.parents, ...wanted(entry).parents, view.parent];
+  const others = [...entry.unranked, ...entry.proposal.parents, ...wanted(entry).parents, view.parent];
   const nodes = new Set([...entry.candidates.map(({ node }) => node), ...others]);
   nodes.delete(undefined);
   const unscored = (node) => ({ node, percent: null, note: "not scored", reasons: [], attention: [], children: new Map() });

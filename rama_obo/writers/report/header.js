@@ -7,6 +7,16 @@ function drawHeader(outcome = settle()) {
   const unsaved = entries.filter(isUnsaved).length;
   const forgetful = !canRemember && "this browser cannot remember choices, so save before you leave";
   byId("unsaved").textContent = [unsaved && count(unsaved, "unsaved choice"), forgetful].filter(Boolean).join(" · ");
+  drawImports(outcome);
+}
+
+/** The references' terms that the patch names, as the decisions stand. */
+function drawImports({ isPatched, accepted }) {
+  const named = unimported.size ? entries.filter(isPatched).flatMap((entry) => [...accepted(entry).parents, ...entry.inAxioms]) : [];
+  const nodes = [...new Set(named)].filter((node) => unimported.has(node));
+  const texts = nodes.map((node) => `${data.ids[node]} (${nameOf(node)}) from ${unimported.get(node)}`);
+  byId("imports")?.remove();
+  if (texts.length) byId("notices").prepend(el("section", { id: "imports" }, el("div", {}, el("strong", {}, "To import with the patch: "), texts.join(" · "))));
 }
 
 /** A message that stays until it is closed. */

@@ -31,7 +31,7 @@ function siblingsUnder({ node: parent, children: offered }, entry) {
     .map(([node]) => node);
 }
 
-const newTag = (node) => isNew(node) && el("span.tag", {}, "new");
+const newTag = (node) => (isNew(node) || unimported.has(node)) && el("span.tag", {}, isNew(node) ? "new" : "to import");
 
 function placePicture(entry, candidate) {
   const item = (content, below) => el("li", {}, content, below?.length && el("ul", {}, below));

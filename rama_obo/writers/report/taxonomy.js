@@ -6,6 +6,7 @@ const entries = data.entries;
 const entryAt = new Map(entries.map((entry) => [entry.node, entry]));
 const obsolete = new Set(data.obsolete);
 const imported = new Set(data.imported);
+const unimported = new Map(data.unimported); // the terms of references, with the names of those
 
 const nameOf = (node) => data.labels[node] || data.ids[node];
 const isNew = (node) => entryAt.has(node) && !entryAt.get(node).existing;
