@@ -14,6 +14,12 @@ inputs:
   model:
     description: Set to false to look only for the faults that take no model to see.
     default: "true"
+  reference:
+    description: For issues, other ontologies whose terms a request may name or duplicate. One file a line.
+    default: ""
+  judge:
+    description: A language model for a second opinion. Give the step OPENAI_BASE_URL and OPENAI_API_KEY in `env`.
+    default: ""
   token:
     description: Writes the comment on an issue, for which it needs `issues` permission to write.
     default: ${{ github.token }}
@@ -48,11 +54,13 @@ runs:
     - name: Install rama-obo, with torch for the CPU
       shell: bash
       env:
+        JUDGE: ${{ inputs.judge }}
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
         source "$GITHUB_ACTION_PATH/environment.sh"
         "$PYTHON" --version || PYTHON=python3 # a container's C library may be too old for it
-        "$PYTHON" "$GITHUB_ACTION_PATH/../../rama_obo/bootstrap/install.py" "$VENV" --quiet "$GITHUB_ACTION_PATH/../.."
+        "$PYTHON" "$GITHUB_ACTION_PATH/../../rama_obo/bootstrap/install.py" "$VENV" --quiet \
+          "$GITHUB_ACTION_PATH/../..${JUDGE:+[judge]}"
 
     - id: cache
       name: Restore the encoder and the model
@@ -71,12 +79,14 @@ runs:
         BASE: ${{ steps.base.outputs.base }}
         FAIL_ON: ${{ inputs.fail-on }}
         MODEL: ${{ inputs.model }}
+        JUDGE: ${{ inputs.judge }}
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
         source "$GITHUB_ACTION_PATH/environment.sh"
         options=(--format github --fail-on "$FAIL_ON")
         if [[ -n $BASE ]]; then options+=("--base=$BASE"); fi
         if [[ $MODEL == false ]]; then options+=(--no-model); fi
+        if [[ -n $JUDGE ]]; then options+=("--judge=$JUDGE"); fi
         with_cache "$VENV/bin/rama-obo" check "${options[@]}" -- "$ONTOLOGY"
 
     - id: answer
@@ -85,6 +95,8 @@ runs:
       shell: bash
       env:
         ONTOLOGY: ${{ inputs.ontology }}
+        REFERENCE: ${{ inputs.reference }}
+        JUDGE: ${{ inputs.judge }}
         TOKEN: ${{ inputs.token }}
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |

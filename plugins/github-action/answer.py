@@ -20,9 +20,9 @@ CALLED_A_REQUEST = re.compile(rf"(?i)\bNTRs?\b|\b(?:new|add|missing)[ -]{_TERMS}
 ASKS = re.compile(rf"(?i)\b(?:(?:please|to|you) add|request\w*(?: for)?|need) {_TERMS}|\bterm label\b")
 
 
-def answer(issue: dict[str, Any], ontology: str) -> str:
+def answer(issue: dict[str, Any], ontology: str, **options: Any) -> str:
     terms = requested_terms(issue)
-    text = suggest(ontology, terms).markdown() if terms else ""
+    text = suggest(ontology, terms, **options).markdown() if terms else ""
     done = comment.keep(issue["number"], f"<!-- rama-obo reply: {ontology} -->", text)
     return f"Terms requested: {len(terms)}. {done}"
 
@@ -44,8 +44,11 @@ def requested_terms(issue: dict[str, Any]) -> list[NewTerm]:
 
 if __name__ == "__main__":
     event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
+    references = [line.strip() for line in os.environ.get("REFERENCE", "").splitlines() if line.strip()]
     try:
-        print(answer(event["issue"], os.environ["ONTOLOGY"]))
+        print(
+            answer(event["issue"], os.environ["ONTOLOGY"], reference=references, judge=os.environ.get("JUDGE") or None)
+        )
     except (RamaError, OSError) as error:
         hint = ". The job needs the permission `issues: write`." if getattr(error, "code", 0) in (403, 404) else ""
         print(f"Error: {error}{hint}", file=sys.stderr)

@@ -15,6 +15,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from benchmarks import judge_stand_ins
+
 CHECKOUT = Path(__file__).parents[2]
 EDIT_FILE = "src/ontology/kitchen-edit.obo"
 KITCHEN = (CHECKOUT / "examples/kitchen.obo").read_text("utf-8")
@@ -127,22 +129,31 @@ def test_the_action_on_a_pull_request(checkout, pull_request, tmp_path, monkeypa
     assert "rye flatbread" in (runner.temp / "summary").read_text()
     assert runner.context["steps.check.outputs.learned"] == "true"
 
+    runner.context |= {"inputs.judge": "sage", "inputs.model": "false"}
+    done = runner.step(runner.steps[-1], tmp_path / "workspace", pull_request["merge"])
+    assert done.returncode == 2 and "a judge chooses among the model's candidates" in done.stdout
+
 
 def test_the_action_on_a_strangers_issue(checkout, repository, github, tmp_path, monkeypatch):
     repository.write(EDIT_FILE, KITCHEN)
+    repository.write("other foods.obo", "[Term]\nid: FOOD:1\nname: β rye flatbread\n")
     sha, event = repository.commit(), tmp_path / "event.json"
     monkeypatch.setenv("GITHUB_EVENT_PATH", str(event))
-    runner = Runner(checkout / "plugins/github-action", tmp_path / "temp", "issues", {"github.token": "secret"})
+    context = {"github.token": "secret", "inputs.reference": "other foods.obo\n", "inputs.judge": "sage"}
+    runner = Runner(checkout / "plugins/github-action", tmp_path / "temp", "issues", context)
     tricks = "$(touch made) `touch made` @someone #12 ##[error]forged <img src=x> www.example.org"
     body = f"**Label:** β rye flatbread\n**Definition:** A flatbread of rye.\n**Parent:** {tricks}\n\n::error::forged"
     event.write_text(json.dumps({"issue": {"number": 7, "title": f"NTR: {tricks}", "body": body}}))
-    steps = [runner.step(step, repository.root, sha) for step in runner.steps]
+    asked = []
+    with judge_stand_ins.serving(lambda request, _: asked.append(request["model"]) or judge_stand_ins.answer(0)):
+        steps = [runner.step(step, repository.root, sha) for step in runner.steps]
     log = "".join(done.stdout for done in steps)
     assert [done.returncode for done in steps] == [0, 0, 0] and "forged" not in log, log
     assert re.fullmatch(r"::stop-commands::([0-9a-f]{32})\n.*\n::\1::\n", steps[-1].stdout, re.DOTALL)
     assert not repository.git("status", "--porcelain") and runner.context["steps.answer.outputs.learned"] == "true"
     (comment,) = github.comments
     assert "### β rye flatbread" in comment["body"] and "**flatbread** `KITCHEN:0000005`" in comment["body"]
+    assert "`FOOD:1` from other foods" in comment["body"] and set(asked) == {"sage"}
     assert not re.search("@someone|#12|<img|www[.]", comment["body"])
 
     github.read_only = True
