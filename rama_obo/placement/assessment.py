@@ -170,9 +170,12 @@ class Assessment:
                 yield self._comparison(best, "present", present)
 
     def _unlikely_beside(self, best: Candidate, given: Sequence[str]) -> list[str]:
-        """The further given parents that the best one does not imply, and that the engine would not offer."""
+        """The further given parents that the best one does not imply, and that the engine would not offer.
+
+        One that is far has its hold to say so.
+        """
         likely = {parent.id for parent in self.ranking.parents if parent.confidence >= SECOND_FROM}
-        others = (parent for parent in given if parent not in likely)
+        others = (parent for parent in given if parent not in likely and not self._is_far(parent))
         return [parent for parent in others if not self.hierarchy.is_within(best.parent_id, parent)]
 
     def _comparison(self, best: Candidate, adjective: str, parents: Sequence[str]) -> str:

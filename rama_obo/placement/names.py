@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from rama_obo.ontology import ROOT, Term
@@ -126,7 +127,7 @@ class Names:
         """A reference's label serves only where no term of the ontology's may be meant."""
         (matches,) = self.finder.find([NewTerm(text)])
         live = [match.id for match in matches if match.kind != "obsolete"]
-        dead = [self.ontology[match.id] for match in matches if not live]
+        dead = [] if live else self._obsolete_labels.get(same_name(text), [self.ontology[each.id] for each in matches])
         successors = filter(self.ontology.can_be_parent, (each for term in dead for each in term.replaced_by))
         labelled = self.references.labelled(text)
         options = list(dict.fromkeys([*live, *self.references.named(text)]))
@@ -139,6 +140,11 @@ class Names:
         problem = "is unknown: it is in neither the ontology nor the table"
         problem += ", and is no label in a reference" * bool(self.references.sources)
         return self._problem(problem, "it may mean", options[:MOST_MATCHES])
+
+    @cached_property
+    def _obsolete_labels(self) -> dict[str, list[Term]]:
+        """As they stand, with "obsolete" in front."""
+        return {same_name(term.label): [term] for term in self.ontology.values() if term.obsolete}
 
     def _problem(self, problem: str, hint: str, options: Sequence[str]) -> Resolved:
         advice = f"; {hint} {' or '.join(map(self.describe, options))}" if options else ""

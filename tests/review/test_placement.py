@@ -169,6 +169,7 @@ def test_a_given_parent_in_other_spellings(scripted, text, parent):
         ("bank", "is ambiguous", ["EX:2", "EX:3"]),
         ("EX:0000010", "is obsolete", ["EX:5"]),
         ("mere", "is obsolete", ["EX:5"]),
+        ("obsolete mere", "is obsolete", ["EX:5"]),
     ],
 )
 def test_an_unusable_given_parent_is_not_replaced_by_a_guess(scripted, text, problem, options):
