@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rama_obo.checker import doubts, git, ids, names, structure
@@ -9,8 +10,9 @@ from rama_obo.checker.change import Change
 from rama_obo.checker.findings import Finding, IncompleteCheck, Suggested, in_order
 from rama_obo.checker.models import Models
 from rama_obo.errors import RamaError, RamaWarning, warn
-from rama_obo.ontology import Ontology
+from rama_obo.ontology import Ontology, Term
 from rama_obo.readers import load_ontology
+from rama_obo.values.ranking import Ranking
 
 __all__ = ["Finding", "IncompleteCheck", "Suggested", "check"]
 
@@ -44,15 +46,29 @@ def check(
         most = AUDIT_DOUBTS if most_doubts is None and change.is_audit else most_doubts
         models = Models(change.teacher, model, encoder, device)
         try:
-            if judge is None:
-                findings = doubts.consult(change, findings, models, most)
-            else:
-                from rama_obo.checker.judging import Judging
-
-                findings = Judging(judge, change, models, most).consult(findings)
+            findings = _consult(change, findings, models, most, judge)
         except RamaError as error:
             raise IncompleteCheck(str(error), in_order(findings)) from error
     return in_order(findings)
+
+
+def _consult(
+    change: Change, faults: list[Finding], models: Models, most: int | None, judge: str | None
+) -> list[Finding]:
+    """The rankings that judge the new edges also tell which new terms may exist already."""
+    rankings: dict[str, Ranking] = {}
+    judging = None
+    if judge is not None:
+        from rama_obo.checker.judging import Judging
+
+        judging = Judging(judge, change, models, most)
+
+    def review(terms: Sequence[Term], ranked: Mapping[str, Ranking]) -> dict[str, Ranking]:
+        rankings.update(judging.review(terms, ranked) if judging else ranked)
+        return rankings
+
+    findings = doubts.consult(change, faults, models, most, review)
+    return [*(map(judging.explained, findings) if judging else findings), *names.suspected(change, faults, rankings)]
 
 
 def _load_base(base: object, path: Path | None) -> Ontology:

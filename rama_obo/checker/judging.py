@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from rama_obo.checker import doubts
 from rama_obo.checker.change import Change, is_live
 from rama_obo.checker.findings import Finding
 from rama_obo.checker.models import Models
@@ -20,11 +19,7 @@ class Judging:
         self.most_doubts = most_doubts
         self.judgements: dict[str, Judgement] = {}
 
-    def consult(self, findings: Sequence[Finding]) -> list[Finding]:
-        found = doubts.consult(self.change, findings, self.models, self.most_doubts, self._review)
-        return [*map(self._explained, found), *self._duplicates(found)]
-
-    def _review(self, terms: Sequence[Term], rankings: Mapping[str, Ranking]) -> dict[str, Ranking]:
+    def review(self, terms: Sequence[Term], rankings: Mapping[str, Ranking]) -> dict[str, Ranking]:
         """The rankings, after the judge has seen the terms with no parent and those whose parents are least likely."""
         head, teacher = self.change.head, self.change.teacher
         placed = sorted((term for term in terms if term.parents), key=lambda term: _support(term, rankings[term.id]))
@@ -39,27 +34,12 @@ class Judging:
         self.judgements = {i: each.judgement for i, each in zip(rows, revised, strict=True) if each.judgement}
         return {**rankings, **dict(zip(rows, revised, strict=True))}
 
-    def _explained(self, finding: Finding) -> Finding:
+    def explained(self, finding: Finding) -> Finding:
         judgement = self.judgements.get(finding.id)
         if not judgement or not (finding.kind == "no-parent" or finding.score is not None):
             return finding
         choice = self.change.name(judgement.parent_id) if judgement.parent_id else "none of the candidates"
         return finding._replace(message=f"{finding.message}; {judgement.saying(f'chose {choice}')}")
-
-    def _duplicates(self, findings: Sequence[Finding]) -> list[Finding]:
-        """The new terms that the judge takes for another, where their names have not given them away."""
-        change, found = self.change, {finding.id for finding in findings if finding.kind == "duplicate"}
-        return [
-            change.finding(
-                "duplicate",
-                "warning",
-                change.head[term_id],
-                f"may exist already; {each.saying(f'takes it for {change.name(each.same_as)}')}",
-                other_id=each.same_as,
-            )
-            for term_id, each in self.judgements.items()
-            if is_live(change.head, each.same_as) and change.is_new(term_id) and term_id not in found
-        ]
 
 
 def _support(term: Term, ranking: Ranking) -> float:

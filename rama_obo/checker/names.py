@@ -1,11 +1,15 @@
 """Terms that exist twice."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
-from rama_obo.checker.change import Change
+from rama_obo.checker.change import Change, is_live
 from rama_obo.checker.findings import Finding
 from rama_obo.ontology import Ontology, Term
-from rama_obo.placement.duplicates import DuplicateFinder, Match, same_name
+from rama_obo.placement.duplicates import DuplicateFinder, same_name
+from rama_obo.placement.suspects import suspects
+from rama_obo.values.match import Match
+from rama_obo.values.ranking import Ranking
 
 
 def duplicates(change: Change) -> Iterator[Finding]:
@@ -17,6 +21,24 @@ def duplicates(change: Change) -> Iterator[Finding]:
         elif matches:
             says = "; ".join(map(str, matches))
             yield change.finding("duplicate", "warning", term, says, other_id=matches[0].id)
+
+
+def suspected(change: Change, findings: Sequence[Finding], rankings: Mapping[str, Ranking]) -> Iterator[Finding]:
+    """The new terms that the models take for another, where their names have not given them away."""
+    head, found = change.head, {finding.id for finding in findings if finding.kind == "duplicate"}
+    for term_id, ranking in rankings.items():
+        if change.is_new(term_id) and term_id not in found:
+            told_apart = partial(_are_related, change, term_id)
+            matches = [each for each in suspects(ranking, (), head.label, told_apart) if is_live(head, each.id)]
+            says = list(map(str, matches))
+            if ranking.judgement and ranking.judgement.same_as and ranking.judgement.reason:
+                says.append(ranking.judgement.saying("says"))
+            if matches:
+                yield change.finding("duplicate", "warning", head[term_id], "; ".join(says), other_id=matches[0].id)
+
+
+def _are_related(change: Change, one: str, other: str) -> bool:
+    return change.now.is_within(one, other) or change.now.is_within(other, one)
 
 
 def _has_same_label(term: Term, match: Match) -> bool:

@@ -7,6 +7,7 @@ import torch
 
 from rama_obo.engine.blocks import blocks
 from rama_obo.engine.devices import working_on
+from rama_obo.engine.duplicates.search import Duplicates
 from rama_obo.engine.evidence.query_batch import QueryBatch
 from rama_obo.engine.index.catalog import Catalog
 from rama_obo.engine.index.graph import ROOT_NODE, Graph
@@ -73,6 +74,9 @@ class Ranker:
                 queries = Texts([wordings[row] for row in rows], encodings, self.texts)
                 batch = QueryBatch(index, queries, independent)
                 ranked.update(zip(own, self._rank(batch, [terms[row] for row in rows], wanted), strict=False))
+                new = [place for place, row in enumerate(own) if terms[row].id not in self.catalog.numbers]
+                for place, term_id in self._duplicates.among(queries, new, index.graph):
+                    ranked[own[place]] = ranked[own[place]]._replace(same_meaning=term_id)
         return [ranked[row] for row in range(len(terms))]
 
     def encode(self, wordings: Sequence[Wording]) -> Encodings:
@@ -91,6 +95,10 @@ class Ranker:
         return [
             [n for each in term.parents if (n := rows.get(each) or self.catalog.numbers.get(each))] for term in terms
         ]
+
+    @cached_property
+    def _duplicates(self) -> Duplicates:
+        return Duplicates(self.catalog, self.texts, self.encoder)
 
     @cached_property
     def _whole_index(self) -> OntologyIndex:

@@ -42,7 +42,7 @@ def place(
     assess = partial(Assessment, batch, hierarchy, as_ranked(batch.ontology, by_key), rules)
     suggestions = [
         assess(row, parents, matches, ranking, passed_over[row.key], decisions.get(row.key)).suggestion()
-        for row, parents, matches, ranking in zip(batch.rows, given, batch.matches, rankings, strict=True)
+        for row, parents, matches, ranking in zip(batch.rows, given, batch.all_matches(rankings), rankings, strict=True)
     ]
     return settle(batch.names, [_with_possible_moves(hierarchy, batch, each) for each in suggestions])
 

@@ -134,8 +134,6 @@ class Assessment:
     def _holds(self) -> Iterator[str]:
         """What keeps a row out of the patch until a curator accepts it."""
         yield from self.batch.holds(self.row, self.matches)
-        if (judgement := self.ranking.judgement) and judgement.same_as and not self.row.existing:
-            yield judgement.saying(f"takes it for {self.batch.names.describe(judgement.same_as)}")
         if self.given.parents:  # else no given parent is patched, whatever is wrong with them
             yield from self.given.problems
         for parent in self.given.parents:
@@ -189,6 +187,8 @@ class Assessment:
         describe = self.batch.names.describe
         if self.row.existing and not self.row.barred:
             yield "the ontology has this term, so it can only gain a parent"
+        if (judgement := self.ranking.judgement) and judgement.same_as and judgement.reason and not self.row.existing:
+            yield judgement.saying("says")
         for parent in self.ranking.parents[: self.passed_over]:
             yield f"{describe(parent.id)} scored higher, but would close a cycle"
         for term in self.batch.unranked(self.row.term.classes):

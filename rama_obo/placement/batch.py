@@ -1,6 +1,6 @@
 """The terms of one table, made ready for the engine, and its rankings brought back to them."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from rama_obo.placement.identity import Row, identify
 from rama_obo.placement.minting import Minter
 from rama_obo.placement.names import Names
 from rama_obo.placement.references import References
+from rama_obo.placement.suspects import suspects
 from rama_obo.values.decision import Decision
 from rama_obo.values.match import Match
 from rama_obo.values.new_term import NewTerm
@@ -47,6 +48,12 @@ class Batch:
         self._stand_ins = {row.key: row.same_as for row in self.rows if row.same_as or row.barred}
         self._stand_ins |= {row.key: row.term.id for row in self.rows if row.barred and row.existing}
         self.given = [self._given(row.term) for row in self.rows]
+
+    def all_matches(self, rankings: Sequence[Ranking]) -> Iterator[tuple[Match, ...]]:
+        """Each row's `matches`, and for a new term also those that its ranking brings."""
+        for row, given, matches, ranking in zip(self.rows, self.given, self.matches, rankings, strict=True):
+            more = () if row.existing else suspects(ranking, matches, self.names.label, given.parents.__contains__)
+            yield *matches, *more
 
     def holds(self, row: Row, matches: Iterable[Match]) -> list[str]:
         """What holds a row, whatever its parent."""

@@ -6,7 +6,6 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from rama_obo.ontology import Ontology, Term
@@ -16,9 +15,11 @@ from rama_obo.values.new_term import NewTerm
 MOST_MATCHES = 5  # a term; this also keeps many terms of one name from costing quadratic time
 TYPO_LENGTHS = range(6, 40)  # shorter words are one letter from too many others
 
+_CLOSEST_FIRST = ("label", "synonym", "row", "spelling", "meaning", "definition", "obsolete")
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)*|[+']")
 _PLAIN_WORD = re.compile(r"\b[A-Za-z][a-z]+\b")  # symbols such as vanXY and XVII have no typos to find
 _OBSOLETE = re.compile(r"^obsolete[\s_:.-]+", re.IGNORECASE)
+_OF = re.compile(r"[\W_](?i:of)[\W_](?:(?:[Tt]he|an?) )?")
 _SPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
@@ -57,6 +58,11 @@ def _near_names(names: Sequence[str]) -> list[str]:
     return ["".join(_WORD.findall(name)) for name in text.split("\0")] if names else []
 
 
+def _keys(names: Sequence[str]) -> list[str]:
+    """Near names, with "tuft cell of the gland" turned into "gland tuft cell"."""
+    return _near_names([" ".join(reversed(_OF.split(name))) for name in names])
+
+
 def _one_edit_from(word: str) -> Iterator[str]:
     for cut in range(1, len(word) + 1):  # a first letter is seldom mistyped, and often the whole difference
         head, tail = word[:cut], word[cut:]
@@ -72,21 +78,53 @@ class _Name(NamedTuple):
     text: str
     is_label: bool
 
+    @property
+    def is_loose(self) -> bool:
+        """A synonym that is broader, narrower or only related."""
+        return not self.is_label and isinstance(self.term, Term) and self.text not in self.term.exact_synonyms
 
-def _index(terms: Iterable[Term | NewTerm]) -> dict[str, list[_Name]]:
-    """Names by their near key, labels before synonyms."""
-    terms = list(terms)
-    names = [_Name(term, _bare_label(term), True) for term in terms]
-    names += [_Name(term, synonym, False) for term in terms for synonym in term.synonyms]
-    index = defaultdict(list)
-    for key, name in zip(_near_names([name.text for name in names]), names, strict=True):
-        if key:
-            index[key].append(name)
-    return index
+
+class _Index:
+    """The names of some terms, by their keys."""
+
+    def __init__(self, terms: Iterable[Term | NewTerm]) -> None:
+        terms = list(terms)
+        names = [_Name(term, _bare_label(term), True) for term in terms]
+        names += [_Name(term, synonym, False) for term in terms for synonym in term.synonyms]
+        self._names: dict[str, list[_Name]] = defaultdict(list)
+        for key, name in zip(_keys([name.text for name in names]), names, strict=True):
+            if key:
+                self._names[key].append(name)
+        self._crowded: dict[str, dict[str, list[_Name]]] = {}
+
+    def closest(self, key: str, text: str) -> list[_Name]:
+        """Where many names have the key, the best of those that are this very text, and the best of all."""
+        names = self._names.get(key, [])
+        if len(names) <= MOST_MATCHES:
+            return names
+        if key not in self._crowded:
+            best: dict[str, dict[int, _Name]] = defaultdict(dict)  # one name for each term
+            for name in sorted(names, key=lambda name: (_is_obsolete(name.term), name.is_loose)):
+                for spelling in (same_name(name.text), ""):
+                    best[spelling].setdefault(id(name.term), name)
+            self._crowded[key] = {spelling: [*own.values()][: MOST_MATCHES + 1] for spelling, own in best.items()}
+        return [*self._crowded[key].get(same_name(text), ()), *self._crowded[key][""]]
+
+
+def _is_obsolete(term: Term | NewTerm) -> bool:
+    return isinstance(term, Term) and term.obsolete
 
 
 def _bare_label(term: Term | NewTerm) -> str:
-    return _OBSOLETE.sub("", term.label) if isinstance(term, Term) and term.obsolete else term.label
+    return _OBSOLETE.sub("", term.label) if _is_obsolete(term) else term.label
+
+
+def _kind(name: _Name, text: str) -> Kind:
+    if _is_obsolete(name.term):
+        return "obsolete"
+    if same_name(name.text) == same_name(text):
+        return "synonym"
+    return "spelling" if len(_OF.findall(name.text)) == len(_OF.findall(text)) else "meaning"
 
 
 class DuplicateFinder:
@@ -114,37 +152,34 @@ class DuplicateFinder:
 
     def find(self, terms: Sequence[Term | NewTerm]) -> list[tuple[Match, ...]]:
         """For each term, what it matches in the ontology and among the others, closest first; never its own ID."""
-        rows = _index(terms)
+        rows = _Index(terms)
         return [self._matches(term, rows) for term in terms]
 
-    def _matches(self, term: Term | NewTerm, rows: dict[str, list[_Name]]) -> tuple[Match, ...]:
+    def _matches(self, term: Term | NewTerm, rows: _Index) -> tuple[Match, ...]:
         found: dict[str, Match] = {}
-        for match in self._search(term, rows):
+        distances: dict[str, list[tuple[bool, int]]] = defaultdict(list)
+        for match, is_loose in self._search(term, rows):
             if match.id != term.id or not term.id:
                 found.setdefault(match.id, match)
-        return tuple(islice(found.values(), MOST_MATCHES))
+                distances[match.id].append((is_loose, _CLOSEST_FIRST.index(match.kind)))
+        return tuple(sorted(found.values(), key=lambda match: min(distances[match.id]))[:MOST_MATCHES])
 
-    def _search(self, term: Term | NewTerm, rows: dict[str, list[_Name]]) -> Iterator[Match]:
+    def _search(self, term: Term | NewTerm, rows: _Index) -> Iterator[tuple[Match, bool]]:
+        """Each match, and whether it is with a loose synonym."""
         for other in self.labelled(term.label)[: MOST_MATCHES + 1]:
-            yield Match("label", other.id, other.label, other.label)
+            yield Match("label", other.id, other.label, other.label), False
         names = [term.label, *term.synonyms]
-        keys = _near_names([*names, *self._corrections(term.label)])
-        for number, key in enumerate(keys):
+        for number, key in enumerate(_keys([*names, *self._corrections(term.label)])):
             is_synonym = 0 < number < len(names)
             text = names[number] if is_synonym else term.label
-            for name in self._names.get(key, [])[: MOST_MATCHES + 1]:
+            for name in self._names.closest(key, text):
                 if name.is_label or not is_synonym:  # two terms often share a loose synonym or an abbreviation
-                    yield Match(self._kind(name, text), name.term.id, name.term.label, name.text)
-            for name in rows.get(key, [])[: MOST_MATCHES + 1]:
+                    yield Match(_kind(name, text), name.term.id, name.term.label, name.text), name.is_loose
+            for name in rows.closest(key, text):
                 if name.term is not term and (name.is_label or not is_synonym):
-                    yield Match("row", name.term.id, name.term.label, name.text)
+                    yield Match("row", name.term.id, name.term.label, name.text), name.is_loose
         for other in self.defined_as(term.definition)[: MOST_MATCHES + 1]:
-            yield Match("definition", other.id, other.label, other.label)
-
-    def _kind(self, name: _Name, text: str) -> Kind:
-        if self.ontology[name.term.id].obsolete:
-            return "obsolete"
-        return "synonym" if same_name(name.text) == same_name(text) else "spelling"
+            yield Match("definition", other.id, other.label, other.label), False
 
     def _corrections(self, label: str) -> list[str]:
         """The label with its one unknown word changed by a letter into a word that the ontology uses.
@@ -175,8 +210,8 @@ class DuplicateFinder:
         return definitions
 
     @cached_property
-    def _names(self) -> dict[str, list[_Name]]:
-        return _index(self.ontology.values())
+    def _names(self) -> _Index:
+        return _Index(self.ontology.values())
 
     @cached_property
     def _vocabulary(self) -> set[str]:

@@ -16,7 +16,7 @@ def merged_since(finder: DuplicateFinder, entries: Mapping[str, Suggestion]) -> 
 def _merged_as(finder: DuplicateFinder, entry: Suggestion, labels: set[str]) -> str:
     """A term that `suggest` did not see, with the entry's label, or renamed but with its definition."""
     seen = {match.id for match in entry.matches}
-    if len(seen) == MOST_MATCHES:  # so it may have seen more
+    if len(seen) >= MOST_MATCHES:  # so it may have seen more
         found = finder.twins(entry.term)
     else:
         found = list(finder.labelled(entry.label))

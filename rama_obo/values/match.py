@@ -2,13 +2,15 @@
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["label", "synonym", "obsolete", "spelling", "definition", "row", "reference"]
+Kind = Literal["label", "synonym", "obsolete", "spelling", "definition", "meaning", "judge", "row", "reference"]
 _DESCRIPTIONS = {
     "label": "already exists as {id} ({label})",
     "synonym": 'shares the name "{name}" with {id} ({label})',
     "obsolete": "matches the obsolete term {id} ({label})",
     "spelling": 'is spelled nearly like "{name}", a name of {id}',
     "definition": "has the same definition as {id} ({label})",
+    "meaning": "seems to mean the same as {id} ({label})",
+    "judge": "is taken by the judge for {id} ({label})",
     "row": 'matches another new term, "{label}"',
     "reference": "exists in a reference as {id} ({label}), which can be imported",
 }

@@ -48,3 +48,4 @@ class Ranking(NamedTuple):
     positions: tuple[Position, ...] = ()
     confident_from: float = 1.0  # the confidence from which a parent of this term may be called confident
     judgement: Judgement | None = None
+    same_meaning: str = ""  # the existing term that a new one seems to be, in other words

@@ -43,6 +43,14 @@ def test_wrong_and_missing_parents_get_better_ones_and_right_ones_pass():
     }
 
 
+def test_a_term_in_other_words_is_a_warning_unless_it_stands_under_that_term():
+    (finding,) = check(changed(new("fry pan", "", "cooking vessel")), KITCHEN)
+    assert (finding.kind, finding.severity, finding.other_id) == ("duplicate", "warning", ID["frying pan"])
+    assert check(changed(new("fry pan", "", "frying pan")), KITCHEN) == []
+    (finding,) = check(changed(new("knife of paring", "", "knife")), KITCHEN, use_model=False)
+    assert finding.message.endswith(f"seems to mean the same as {ID['paring knife']} (paring knife)")
+
+
 def test_a_right_parent_does_not_shield_a_wrong_second_one():
     (finding,) = check(changed(new("spelt bread", "A bread made from spelt flour.", "bread", "knife")), KITCHEN)
     assert (finding.kind, finding.parent_id) == ("doubtful-parent", ID["knife"])

@@ -89,7 +89,9 @@ def test_none_fits_sends_a_term_to_review_and_exists_already_holds_it(server):
     unfit, twin = zoo_suggester(chances=chances).suggest(NEW[:2], accept="all")
     assert (unfit.status, unfit.notes) == ("review", ('the judge finds that no candidate fits: "No."',))
     assert (twin.status, twin.accepted, twin.judgement.same_as) == ("review", (), GENERA[5].id)
-    assert len(twin.holds) == 1 and twin.holds[0].startswith("the judge takes it for") and "genus 5" in twin.holds[0]
+    assert twin.matches == (("judge", GENERA[5].id, "genus 5", "genus 5"),)
+    assert twin.holds == (f"is taken by the judge for {GENERA[5].id} (genus 5)",)
+    assert twin.notes == (*twin.holds, 'the judge says: "Alike."')
 
 
 def test_a_choice_that_does_not_win_is_still_listed(server):

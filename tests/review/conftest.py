@@ -17,10 +17,11 @@ class ScriptedRanker:
 
     rough = False
 
-    def __init__(self, ontology, scores, children):
+    def __init__(self, ontology, scores, children, meanings=None):
         self.ids = {term.label: term.id for term in ontology.live}
         self.scores = scores
         self.children = children
+        self.meanings = meanings or {}
         self.calls = []
 
     def rank(self, terms, *, independent=False, top=10, positions=0):
@@ -40,7 +41,8 @@ class ScriptedRanker:
             RankedChild(find(child), best[0], score) for child, score in self.children.get(term.label, {}).items()
         ]
         leaves = [Position(parent.id, "", parent.confidence) for parent in parents[:positions]]
-        return Ranking(tuple(parents), tuple(children), tuple(leaves), confident_from=0.8)
+        meant = self.ids.get(self.meanings.get(term.label), "")
+        return Ranking(tuple(parents), tuple(children), tuple(leaves), confident_from=0.8, same_meaning=meant)
 
 
 @pytest.fixture(scope="session")
@@ -55,9 +57,9 @@ def ids(kitchen):
 
 @pytest.fixture(scope="session")
 def scripted(kitchen):
-    def make(scores=None, children=None, ontology=kitchen):
+    def make(scores=None, children=None, ontology=kitchen, meanings=None):
         suggester = rama_obo.Suggester(ontology)
-        suggester.ranker = ScriptedRanker(suggester.ontology, scores or {}, children or {})
+        suggester.ranker = ScriptedRanker(suggester.ontology, scores or {}, children or {}, meanings)
         return suggester
 
     return make

@@ -20,6 +20,8 @@ LABELS = [
     "湿地",
     "Golgi body",
     "vanS",
+    "tuft cell of submandibular gland",
+    "anterior part of posterior lobe",
 ]
 ONTOLOGY = Ontology(
     [
@@ -52,6 +54,9 @@ def found(*terms):
         ("estuaries", "spelling", "estuary"),
         ("Golgi bodies", "spelling", "Golgi body"),
         ("OXA 12", "spelling", "OXA-12"),
+        ("submandibular gland tuft cell", "meaning", "tuft cell of submandibular gland"),
+        ("Fibers of the muscle", "meaning", "muscle fibre"),
+        ("moor of peat", "obsolete", "obsolete peat moor"),
     ],
 )
 def test_a_match_is_found(label, kind, other):
@@ -63,6 +68,7 @@ def test_a_match_is_found(label, kind, other):
     [
         *("type 2 diabetes", "type 11 diabetes", "CD4- cell", "vanB", "van", "OXA-13", "OXA-1-2", "AAC(2')-Ib"),
         *("AAC(2)-Ia", "macroalgae", "chromosome 12 deletion", "subsurface soil", "湿", "???"),
+        *("soil surface", "surface of soil", "anterior lobe posterior part"),
     ],
 )
 def test_subtypes_and_other_words_are_distinct(label):
@@ -85,3 +91,11 @@ def test_a_term_never_matches_itself():
 def test_many_terms_of_one_name_give_few_matches():
     matches = found(*(NewTerm("pond", id=f"N:{number}") for number in range(3000)))
     assert {len(each) for each in matches} == {MOST_MATCHES}
+
+
+@pytest.mark.parametrize("crowd", [{"synonyms": ("tarn",)}, {"label": "Tarns"}, {"label": "tarn", "obsolete": True}])
+def test_an_exact_synonym_comes_first_however_many_lesser_matches_stand_before_it(crowd):
+    terms = [Term(f"EX:{number}", f"lake {number}")._replace(**crowd) for number in range(20)]
+    terms.append(Term("EX:99", "mountain lake", synonyms=("tarn",), exact_synonyms=("tarn",)))
+    (matches,) = DuplicateFinder(Ontology(terms)).find([NewTerm("tarn")])
+    assert (matches[0].id, matches[0].kind, len(matches)) == ("EX:99", "synonym", MOST_MATCHES)

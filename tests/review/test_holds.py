@@ -16,6 +16,8 @@ HELD = [
     (NewTerm("rye", "a baked good made from a dough of flour and  water"), "same definition as KITCHEN:0000004"),
     (NewTerm("pitta", parents=("bread",)), 'shares the name "pitta"'),
     (NewTerm("Bagels", parents=("bread",)), "is spelled nearly like"),
+    (NewTerm("bread of soda"), "seems to mean the same as KITCHEN:0000013 (soda bread)"),
+    (NewTerm("long loaf", parents=("bread",)), "seems to mean the same as KITCHEN:0000010 (baguette)"),
     (NewTerm("spider pan", parents=("bread",)), "matches the obsolete term"),
     (
         NewTerm("rye", parents=("KITCHEN:0000005",), parent_labels=(("KITCHEN:0000005", "bread"),)),
@@ -27,7 +29,7 @@ HELD = [
 
 @pytest.mark.parametrize(("term", "reason"), HELD)
 def test_a_held_row_says_why_and_one_yes_lifts_it(scripted, kitchen, ids, edit, tmp_path, term, reason):
-    suggester = scripted({term.label: BREAD})
+    suggester = scripted({term.label: BREAD}, meanings={"long loaf": "baguette"})
     result = suggester.suggest([term], accept="all")
     assert (result[0].status, result[0].accepted) == ("review", ())
     assert reason in result[0].holds[0] and reason in result.records()[0]["note"]
@@ -38,6 +40,15 @@ def test_a_held_row_says_why_and_one_yes_lifts_it(scripted, kitchen, ids, edit, 
     edit(tmp_path / "suggestions.tsv", term.label, accept="yes")
     (entry,) = rama_obo.load_review(kitchen, tmp_path / "suggestions.tsv")
     assert (entry.accepted, entry.holds) == ((ids["bread"],), result[0].holds)
+
+
+def test_a_term_of_the_same_meaning_is_one_match_unless_it_was_given_as_the_parent(scripted, ids):
+    meanings = {"long loaf": "baguette", "baguettes": "baguette", "ficelle": "baguette"}
+    rows = [NewTerm("long loaf"), NewTerm("baguettes"), NewTerm("ficelle", parents=("baguette",))]
+    result = scripted({label: {"baguette": 0.9} for label in meanings}, meanings=meanings).suggest(rows)
+    assert [[match.kind for match in entry.matches] for entry in result] == [["meaning"], ["spelling"], []]
+    assert [entry.status for entry in result] == ["review", "review", "confident"]
+    assert "It seems to mean the same as" in result.markdown()
 
 
 def test_the_dragged_id_of_a_parent_offers_the_term_of_its_label(scripted, ids):

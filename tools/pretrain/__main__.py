@@ -1,4 +1,4 @@
-"""Make rama_obo/engine/storage/shipped.safetensors: every number of the engine that is fitted beforehand.
+"""Make rama_obo/engine/storage/shipped.safetensors and duplicates/weights.json: all that the engine has fitted.
 
     python -m tools.pretrain FOLDER
 
@@ -33,7 +33,7 @@ from rama_obo.engine.settings import DEFAULT_ENCODER, Settings
 from rama_obo.engine.storage import shipped
 from rama_obo.engine.text.encoder import Encoder
 from rama_obo.engine.training.examples import Examples, joined
-from tools.pretrain import steps
+from tools.pretrain import duplicates, steps
 from tools.pretrain.desk import Desk
 from tools.pretrain.questions import questions
 from tools.pretrain.reranker import Data, calibrate, fit_member, logits_of, validation_table
@@ -171,6 +171,7 @@ def main():
     print(f"{len(stages.data.kind):,} queries", file=sys.stderr)  # read before the workers are forked
     stages.run(stages.member, {key: key for key in members}, jobs)
     stages.ship()
+    duplicates.ship(arguments.folder, stages.encoder)
 
 
 if __name__ == "__main__":

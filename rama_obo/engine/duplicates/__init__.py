@@ -1,0 +1,1 @@
+"""Which existing term a new one means, in other words: nearest terms, their features, a score, and contrasts."""
