@@ -33,7 +33,7 @@ def check(
     """The faults that `ontology` has and `base` had not, errors first. With no base, all of its faults.
 
     base: a git ref, or anything that `load_ontology` reads. Models learn from it alone, and load only if needed.
-    use_model: False leaves out the models' doubts and suggestions.
+    use_model: False leaves out the models' doubts and suggestions, and the duplicates that only they find.
     most_doubts: how many doubtful edges to list. By default all of a change's, and an audit's 50 most doubtful.
     judge: a language model at OPENAI_BASE_URL, which is sent the terms of uncertain edges and their candidates.
     """

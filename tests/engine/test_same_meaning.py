@@ -85,7 +85,6 @@ def test_another_encoder_matches_nothing(ranker):
 
 def differ(one, other):
     one, other = (Wording.of(NewTerm(*text.split("|"))) for text in (one, other))
-    assert contrast(one, other) == contrast(other, one)
     return contrast(one, other)
 
 
@@ -114,6 +113,7 @@ def differ(one, other):
         "anterior part of posterior lobe / posterior part of anterior lobe",
         "苔原 / 草原",
         "mitral valve|A valve of the left heart. / tricuspid valve|A valve of the right heart.",
+        "lung fibroblast|A fibroblast that is part of a lung. / fibroblast|A cell of connective tissue.",
         "triose|A sugar with 3 carbons. / tetrose|A sugar with 4 carbons.",
     ],
 )

@@ -20,7 +20,7 @@ from torch import nn
 from torch.nn import functional
 
 from benchmarks import other_releases
-from rama_obo import RamaWarning
+from rama_obo import NewTerm, RamaWarning
 from rama_obo.engine.duplicates import model
 from rama_obo.engine.duplicates.contrasts import contrast
 from rama_obo.engine.duplicates.features import Known, Pairs, pairs
@@ -33,14 +33,14 @@ from rama_obo.engine.text.texts import Texts, Wording, texts_to_encode
 from rama_obo.placement.duplicates import DuplicateFinder
 from tools.pretrain import steps
 from tools.pretrain.fitting import fit
-from tools.pretrain.renamings import quizzes
+from tools.pretrain.renamings import Question, quizzes
 
 FOLDS = 4  # of whole ontologies
 HIDDEN, STEPS, NOISE = 24, 1200, 0.2
-SHARES = {"new": 10, "renamed": 1, "synonym": 0.5, "reworded": 2}  # of the examples that are drawn
+SHARES = {"new": 6, "hidden": 4, "renamed": 1, "synonym": 0.5, "reworded": 2}  # of the examples that are drawn
 # The share of new terms that each threshold lets through. A false alarm costs most with a definition, as only such a
 # term can be confident.
-FALSE_ALARMS = model.Thresholds(label_alone=0.021, label_beside_definition=0.008, definition=0.008)
+FALSE_ALARMS = model.Thresholds(label_alone=0.024, label_beside_definition=0.007, definition=0.007)
 
 
 class Case(NamedTuple):
@@ -95,16 +95,18 @@ def _asked(quiz, encoder):
 
 
 def _reworded(quiz):
-    """Curators seldom rewrite a definition, and requesters never copy one. These lose, move and gain words."""
+    """Curators seldom rewrite a definition, and requesters never copy one. These lose, move and gain words.
+
+    Some also get a label that is no help.
+    """
     chance = random.Random(quiz.ontology_name)
     foreign = [word for term in quiz.ontology.live for word in term.definition.split()]
-    for each in quiz.questions:
-        if each.answer and len(words := quiz.ontology[each.answer].definition.split()) > 5:
-            kept = [
-                word if chance.random() > 0.12 else chance.choice(foreign) for word in words if chance.random() > 0.15
-            ]
+    for _, term, answer in quiz.questions:
+        if answer and len(words := quiz.ontology[answer].definition.split()) > 5:
+            kept = [chance.choice(foreign) if chance.random() < 0.12 else w for w in words if chance.random() > 0.15]
             cut = chance.choice([0, chance.randrange(len(words))])
-            yield each._replace(kind="reworded", term=replace(each.term, definition=" ".join(kept[cut:] + kept[:cut])))
+            label = f"{chance.choice(words)} {chance.choice(foreign)}" if chance.random() < 0.25 else term.label
+            yield Question("reworded", NewTerm(label, " ".join(kept[cut:] + kept[:cut])), answer)
 
 
 def fit_weights(data, among, fingerprint):
@@ -128,7 +130,7 @@ def fit_weights(data, among, fingerprint):
 
 def _network(data, features, among):
     real, right = data.pairs.real, data.right
-    is_new = data.where(lambda case: case.kind == "new" and not case.found_by_name)
+    is_new = data.where(lambda case: case.kind in ("new", "hidden") and not case.found_by_name)
     among = among & (is_new | (right & real).any(1)) & ~data.where(lambda case: case.copied)
     inputs = torch.stack(list(features.values()), -1)
     mean, spread = inputs[among].mean((0, 1)), inputs[among].std((0, 1)) + 1e-3

@@ -10,13 +10,13 @@ from rama_obo import NewTerm, Ontology, load_ontology
 from rama_obo.engine.text.phrases import words
 from rama_obo.placement.duplicates import same_name
 from tools.pretrain.steps import _is_own as is_own
-from tools.pretrain.steps import is_banned
+from tools.pretrain.steps import is_banned, without
 
 MOST_RENAMED, MOST_NEW, MOST_SYNONYMS = 100, 300, 100  # of one version, so that a mass edit does not decide the figures
 
 
 class Question(NamedTuple):
-    kind: str  # "renamed", "synonym" or "new"
+    kind: str  # "renamed", "synonym", "new" or "hidden"
     term: NewTerm
     answer: str = ""  # the ID of the term that it is
 
@@ -46,6 +46,9 @@ def quizzes(banned):
             asked = [*_some(new, MOST_NEW, chance), *_some(renamed, MOST_RENAMED, chance), *synonyms]
             if asked:
                 yield Quiz(name, _without_names(version, [*renamed, *synonyms]), asked)
+        hidden = _some(own[-1], min(MOST_NEW, len(own[-1]) // 10), chance)
+        rest = without(versions[-1], {term.id for term in hidden})
+        yield Quiz(name, rest, [Question("hidden", NewTerm(t.label, t.definition)) for t in hidden])
 
 
 def _renamed(before, terms):

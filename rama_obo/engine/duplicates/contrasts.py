@@ -77,10 +77,17 @@ _NUMBER_OR_LETTER = re.compile(r"\d+|[a-z]|[ivx]+|[^a-z]+")
 SHORTEST_STEM = 4
 
 
-def contrast(one: Wording, other: Wording) -> bool:
-    return _labels_contrast(_words(one.label), _words(other.label)) or _definitions_contrast(
-        _words(one.definition), _words(other.definition)
+def contrast(query: Wording, term: Wording) -> bool:
+    return (
+        _is_defined_as_a_kind_of(query, term)
+        or _labels_contrast(_words(query.label), _words(term.label))
+        or _definitions_contrast(_words(query.definition), _words(term.definition))
     )
+
+
+def _is_defined_as_a_kind_of(query: Wording, term: Wording) -> bool:
+    """Unless the term's own definition opens with its label too."""
+    return split(query.genus) == split(term.label) != split(term.genus)
 
 
 def _labels_contrast(ours: list[str], theirs: list[str]) -> bool:

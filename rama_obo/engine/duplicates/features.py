@@ -65,7 +65,8 @@ def pairs(known: Known, graph: Graph, queries: Texts, rows: Tensor) -> Pairs:
     alike, nodes = map(torch.cat, zip(*(_nearest(terms, graph, queries, own) for own in rows.split(size)), strict=True))
     ours, theirs = _Side(queries, rows[:, None].expand_as(nodes)), _Side(terms, nodes)
     extra, lacking = ours.outside(theirs.label), theirs.outside(ours.label)  # the words that the query adds and lacks
-    not_in_ours, not_in_theirs = theirs.outside(ours.body), theirs.outside(theirs.body)
+    ours_not_in_ours, ours_not_in_theirs = ours.outside(ours.body), ours.outside(theirs.body)
+    theirs_not_in_ours, theirs_not_in_theirs = theirs.outside(ours.body), theirs.outside(theirs.body)
     vectors = {kind: terms.vectors[kind][nodes].float() for kind in ("label", "whole", "definition", "genus")}
 
     def cosine(our_kind: str, their_kind: str) -> Tensor:
@@ -83,13 +84,14 @@ def pairs(known: Known, graph: Graph, queries: Texts, rows: Tensor) -> Pairs:
         "same noun": shared("noun"),
         "is the term's genus": cosine("label", "genus"),
         "term's label has a lookalike": _closest(vectors["label"]),
+        "term's children": graph.down.lengths[nodes].log1p(),
         "term is defined": terms.defined[nodes].float(),
         "lookalikes with the shared words": _others((extra[:, None] <= extra[:, :, None]).all(3)).sum(2),
         **_named("extra words", _unmatched(ours, extra, theirs) | _tried(known, ours, extra, theirs, lacking)),
         **_named("lacking words", _unmatched(theirs, lacking, theirs) | _tried(known, theirs, lacking, ours, extra)),
-        "extra words: not in the term's definition": _weight(extra, ours.outside(theirs.body)),
+        "extra words: not in the term's definition": _weight(extra, ours_not_in_theirs),
         "extra words: not in the term's synonyms": _weight(extra, ours.outside(synonyms)),
-        "lacking words: not in the term's definition": _weight(lacking, not_in_theirs),
+        "lacking words: not in the term's definition": _weight(lacking, theirs_not_in_theirs),
         "lacking words: not in the parents' labels": _weight(lacking, theirs.outside(parents)),
     }
     of_definitions = {
@@ -97,24 +99,25 @@ def pairs(known: Known, graph: Graph, queries: Texts, rows: Tensor) -> Pairs:
         **_contested("definition", cosine("definition", "definition")),
         **_contested("words", shared("words")),
         "opening": shared("opening"),
+        **{f"definitions: {name}": own.view_as(nodes) for name, own in _patterned(ours.body, theirs.body).items()},
         "genus": cosine("genus", "genus"),
         "has the term as genus": cosine("genus", "label"),
         "text and the term's label": cosine("whole", "label"),
         "term's definition has a lookalike": _closest(vectors["definition"]),
-        "lacking words: not in the query's definition": _weight(lacking, not_in_ours),
+        "lacking words: not in the query's definition": _weight(lacking, theirs_not_in_ours),
         # Patterned definitions differ just where their labels do.
-        "lacking words: only in the term's definition": _weight(lacking, not_in_ours * (not_in_theirs == 0)),
-        "extra words: only in the query's definition": _weight(
-            extra, ours.outside(theirs.body) * (ours.outside(ours.body) == 0)
+        "lacking words: only in the term's definition": _weight(
+            lacking, theirs_not_in_ours * (theirs_not_in_theirs == 0)
         ),
+        "extra words: only in the query's definition": _weight(extra, ours_not_in_theirs * (ours_not_in_ours == 0)),
     }
     return Pairs(nodes, alike.isfinite(), of_labels, of_definitions)
 
 
 def _nearest(terms: Texts, graph: Graph, queries: Texts, rows: Tensor) -> tuple[Tensor, Tensor]:
     alike = terms.bags["label"].dot(queries.bags["label"].take(rows)).mul_(0.5)
-    for kind in ("label", "whole"):
-        alike += products(terms.vectors[kind], queries.vectors[kind][rows])
+    alike += products(terms.vectors["label"], queries.vectors["label"][rows])
+    alike += products(terms.vectors["whole"], queries.vectors["whole"][rows] + queries.vectors["definition"][rows])
     places, names = terms.names.with_sums(queries.label_sums.totals[rows])
     alike[terms.names.owners[names], places] += 1  # a synonym may have the query's words
     alike[~graph.visible | (terms.labels.lengths == 0)] = -torch.inf
@@ -160,6 +163,27 @@ def _tried(known: Known, side: _Side, removed: Tensor, other: _Side, added: Tens
         "give other terms": others.log1p(),
         "rate of synonyms": synonyms / (trials + 2),
         "rate of other terms": (others / (trials + 2)).clamp(max=1),
+    }
+
+
+def _patterned(ours: Ragged, theirs: Ragged) -> Features:
+    """A sibling's definition fills the same pattern with another word, and a paraphrase changes a little all over."""
+    longest = ours.lengths.maximum(theirs.lengths).clamp(min=1)
+    their_words = torch.cat([theirs.values, torch.tensor([-1])])
+
+    def same_words(shifts: Tensor) -> Tensor:
+        places = ours.places + shifts[ours.owners]
+        inside = (places >= 0) & (places < theirs.lengths[ours.owners])
+        same = their_words[(theirs.starts[ours.owners] + places).where(inside, -1)] == ours.values
+        return torch.bincount(ours.owners[same], minlength=len(ours)) / longest
+
+    return {
+        "length": longest.log(),
+        "same length": (ours.lengths == theirs.lengths).float(),
+        "query's length": ours.lengths / longest,
+        "term's length": theirs.lengths / longest,
+        "same words from the start": same_words(torch.zeros_like(longest)),
+        "same words from the end": same_words(theirs.lengths - ours.lengths),
     }
 
 
