@@ -42,7 +42,6 @@ def test_mutual_attention_on_numbers_small_enough_to_follow():
     query, anchor = span([[1.0, 0.0], [0.0, 0.0]]), span([[1.0, 0.0], [0.0, 2.0]])
     found = mutual_attention(query, anchor, keys=query.states)
     first = 1 / (1 + math.exp(-math.tanh(1) / 2))
-    assert found.weights[0].tolist() == pytest.approx([first, 1 - first])
     assert found.ours[0].tolist() == pytest.approx([first, 0])
     assert found.theirs[0].tolist() == pytest.approx([first, 2 * (1 - first)])
 
@@ -75,7 +74,7 @@ def scores(rama, rows, padding=0):
     states, parts = texts(padding)
     rows = torch.tensor(rows)
     with torch.no_grad():
-        return rama(lambda n: (states[n], parts[n]), Positions(*rows.T[:3], rows[:, 3:]))[0].tolist()
+        return rama(lambda n: (states[n], parts[n]), Positions(*rows.T[:3], rows[:, 3:])).tolist()
 
 
 class ByHand:
@@ -107,9 +106,9 @@ class ByHand:
         for name in (name for name in self.settings.interactions if name[3] == role):
             ours, theirs = self.parts[0][name[1]], self.parts[anchor][name[4]]
             if role == "c" and self.settings.unification:  # the child is the query of a parent interaction
-                found += by_hand_mutual(theirs, self.weights[f"matrices.q{name[4]}-p{name[1]}"] / WIDTH, ours)[::-1]
+                found += by_hand_mutual(theirs, self.weights[f"matrices.q{name[4]}-p{name[1]}"], ours)[::-1]
             else:
-                found += by_hand_mutual(ours, self.weights[f"matrices.{name}"] / WIDTH, theirs)
+                found += by_hand_mutual(ours, self.weights[f"matrices.{name}"], theirs)
         return found
 
     def transformer(self, vectors):

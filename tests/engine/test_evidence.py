@@ -137,9 +137,11 @@ def test_a_layer_is_inner_siblings_with_some_of_their_leaves(ranker):
 
 
 def test_claims_count_no_more_in_a_family_larger_than_any_in_training(ask):
+    loaves = [Term(f"L:{n}", f"bread {n}", "A bread which is numbered.", parents=("X:1",)) for n in range(100, 110)]
+
     def most_claims(rows):
         asked = [NewTerm(f"bread {number}", "A bread which is numbered.") for number in range(rows)]
-        return ask([Term("X:1", "bread"), Term("X:2", "naan", parents=("X:1",))], asked)[0]["bread"]["claims"]
+        return ask([Term("X:1", "bread"), *loaves], asked)[0]["bread"]["claims"]
 
     assert 0 < most_claims(4) < most_claims(40) == most_claims(90)
 

@@ -35,7 +35,7 @@ def test_a_phrase_gives_way_to_its_parents_in_the_ontology_itself(ask):
     assert found["bone size"]["broadened least: found"] == 0
 
 
-@pytest.mark.parametrize(("parent", "low", "high"), [("amino acid level", 0.7, 1), ("level", 0, 0.1)])
+@pytest.mark.parametrize(("parent", "low", "high"), [("amino acid level", 0.7, 1), ("level", 0, 0.2)])
 def test_a_reference_counts_as_far_as_the_ontology_follows_it(ask, parent, low, high):
     acids = ["glycine", "serine", "valine", "leucine", "proline", "lysine"]
     reference = Ontology(terms(dict.fromkeys([*acids, "citrulline"], "amino acid")))

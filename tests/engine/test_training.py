@@ -146,7 +146,7 @@ def test_interrupted_training_resumes_and_ends_as_an_unbroken_run(kitchen, quick
 
     def interrupted_once(*arguments):
         epochs.append(None)
-        if len(epochs) == 3:
+        if len(epochs) == 4:
             raise KeyboardInterrupt
         return validation_loss(*arguments)
 
@@ -155,7 +155,7 @@ def test_interrupted_training_resumes_and_ends_as_an_unbroken_run(kitchen, quick
     with pytest.raises(KeyboardInterrupt):
         rama_obo.train(kitchen, tmp_path / "broken", **settings)
     rama_obo.train(kitchen, tmp_path / "broken", **settings)
-    assert len(epochs) == 4
+    assert len(epochs) == 5  # the start, two epochs, and the third twice
     assert {p.name for p in (tmp_path / "broken").iterdir()} == {p.name for p in (tmp_path / "unbroken").iterdir()}
 
 

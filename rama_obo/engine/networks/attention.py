@@ -19,7 +19,6 @@ class Span(NamedTuple):
 class Mutual(NamedTuple):
     ours: Tensor  # [pairs, width], the query's tokens as weighted by the anchor's
     theirs: Tensor  # [pairs, width]
-    weights: Tensor  # [pairs, query tokens]
     maxima: Tensor  # [pairs, MAXIMA]
 
 
@@ -33,7 +32,7 @@ def mutual_attention(query: Span, anchor: Span, keys: Tensor, *, with_maxima: bo
     our_weights = _softmax((correlation * theirs[:, None]).sum(2), query.mask)
     their_weights = _softmax((correlation * ours[..., None]).sum(1), anchor.mask)
     maxima = _maxima(correlation, ours, theirs) if with_maxima else ours[:, :0]
-    return Mutual(_pool(our_weights, query), _pool(their_weights, anchor), our_weights, maxima)
+    return Mutual(_pool(our_weights, query), _pool(their_weights, anchor), maxima)
 
 
 def _maxima(correlation: Tensor, ours: Tensor, theirs: Tensor) -> Tensor:
