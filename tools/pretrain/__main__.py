@@ -32,10 +32,11 @@ from rama_obo.engine.reranking.shortlist import FEATURES, Shortlist
 from rama_obo.engine.settings import DEFAULT_ENCODER, Settings
 from rama_obo.engine.storage import shipped
 from rama_obo.engine.text.encoder import Encoder
+from rama_obo.engine.text.phrases import head_of
 from rama_obo.engine.training.examples import Examples, joined
 from tools.pretrain import duplicates, steps
 from tools.pretrain.desk import Desk
-from tools.pretrain.questions import questions
+from tools.pretrain.questions import questions, traps
 from tools.pretrain.reranker import Data, calibrate, fit_member, logits_of, validation_table
 from tools.pretrain.retrieval import fit_retrieval
 from tools.pretrain.scorer import examples_of, fit_scorer
@@ -53,9 +54,12 @@ class Stages:
         self.folder.mkdir(parents=True, exist_ok=True)
         other_releases.write_sets(folder, other_releases.UNSEEN)
         self.banned = steps.banned_names(folder)
-        self.steps = [step for _, own in steps.histories(folder) for step in own]
+        histories = dict(steps.histories(folder))
+        self.steps = [step for own in histories.values() for step in own]
+        young = (steps.young(step, self.banned) for own in histories.values() for step in own[-2:])
+        self.young = [step for step in young if step.terms]
         names = sorted({step.ontology_name for step in self.steps})
-        self.folds = {step.name: names.index(step.ontology_name) % FOLDS for step in self.steps}
+        self.folds = {step.name: names.index(step.ontology_name) % FOLDS for step in self.steps + self.young}
         references = {name: load_ontology(steps.debian_file(folder, name)) for name in steps.OLD_ONTOLOGIES}
         references["uberon"] = next(step.before for step in self.steps[::-1] if step.name.startswith("uberon-"))
         self.references = {name: Taxonomy.of_reference(own, Ontology([])) for name, own in references.items()}
@@ -90,19 +94,24 @@ class Stages:
     def shortlists(self, step):
         return shortlists_of(self.desk(step), list(questions(step)), self.start(self.folds[step.name]))
 
+    def traps(self, step):
+        others = (other for other in self.steps if other.ontology_name != step.ontology_name)
+        nouns = [head_of(term.label).rpartition(" ")[2] for other in others for term in other.terms]
+        return shortlists_of(self.desk(step), list(traps(step, nouns)), self.start(self.folds[step.name]), hidden=0)
+
     @cached_property
     def data(self):
         """Copied in file by file, so that nothing is held twice."""
         names = sorted({step.ontology_name for step in self.steps})
 
         def columns(step):
-            own = load_file(self.path("shortlists", step.name))
+            own = load_file(self.path("traps" if step.name.endswith("-young") else "shortlists", step.name))
             about = names.index(step.ontology_name), step.dated, self.folds[step.name]
             ours = (own[name] for name in (*Shortlist._fields, "right", "kind", "family"))
             return [*ours, *(torch.tensor(each).expand(len(own["kind"])) for each in about)]
 
         split = len(Shortlist._fields)
-        table = concatenated(map(columns, self.steps), [MOST_QUERIES] * (split + len(Data._fields) - 1))
+        table = concatenated(map(columns, self.steps + self.young), [MOST_QUERIES] * (split + len(Data._fields) - 1))
         return Data(Shortlist(*table[:split]), *table[split:])
 
     def member(self, key):
@@ -167,6 +176,7 @@ def main():
     stages.run(stages.examples, by_name, jobs)
     stages.run(stages.scorer, {fold: fold for fold in range(FOLDS + 1)}, jobs)
     stages.run(stages.shortlists, by_name, jobs)
+    stages.run(stages.traps, {step.name: step for step in stages.young}, jobs)
     members = [*product(range(FOLDS + 1), range(MEMBERS), [True]), *product(range(FOLDS), range(MEMBERS), [False])]
     print(f"{len(stages.data.kind):,} queries", file=sys.stderr)  # read before the workers are forked
     stages.run(stages.member, {key: key for key in members}, jobs)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rama_obo import NewTerm
 from rama_obo.engine.text.phrases import head_of
-from rama_obo.ontology import reachable
+from rama_obo.ontology import ROOT, reachable
 from tools.pretrain import rewording
 from tools.pretrain.rewording import bare, plain
 
@@ -56,6 +56,28 @@ def questions(step):
         yield ask("few", _reworded(step, some(size), chance), size)
     if len(defined := [plain(term) for term in some(chance.choice([8, 15, 40])) if term.definition]) > 3:
         yield ask("slipped", rewording.slipped(defined, chance), 40)
+
+
+def traps(step, nouns):
+    """For a young ontology: rows that nothing fits, and rows whose definitions mislead. `nouns` are from elsewhere."""
+    chance, ontology = random.Random(step.name), step.before
+    terms = [plain(term) for term in step.terms if term.definition]
+    names = [term.label for term in ontology.live if 0 < len(term.label.split()) <= 3]
+    nouns = sorted(set(nouns).difference(term.label for term in ontology.live))
+
+    def ask(kind, rows, independent=False):
+        asked = [replace(term, parents=()) for term in rows]
+        return Question(kind, asked, [term.parents for term in rows], len(rows), independent)
+
+    def stranger(term):
+        return replace(rewording.stranger(term, chance.choice(names), nouns, chance), parents=(ROOT,))
+
+    yield ask("young", list(map(chance.choice([plain, plain, bare]), step.terms)))
+    for size in (1, 1, 2, 3, 5, 6, 10, 10, 20) * (len(terms) > 3 and len(names) > 3):
+        rows, share = chance.sample(terms, min(size, len(terms))), chance.choice([0.3, 0.6, 1])
+        yield ask("stranger", [stranger(t) if chance.random() < share else t for t in rows], chance.random() < 0.25)
+        if size > 1:
+            yield ask("slipped", rewording.slipped(rows, chance))
 
 
 def _right_parents(step, rows, independent):

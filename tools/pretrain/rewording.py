@@ -53,6 +53,17 @@ def misleading(term, names, nouns, chance):
     return replace(term, definition=negation.format(name, noun + rest))
 
 
+def stranger(term, name, nouns, chance):
+    """Something else altogether, which only has to do with `name`: a "knife block" is "A knife holder"."""
+    noun, other = chance.choice(chance.choice([ROLES, nouns])), chance.choice(chance.choice([ROLES, nouns]))
+    label = chance.choice([f"{name} {noun}", f"{name} {other}", other, f"{chance.choice(nouns)} {other}"])
+    rest = _split(term)[1] if chance.random() < 0.85 else "."
+    if chance.random() < 0.7:
+        return replace(plain(term), label=label, definition=f"A {name} {noun}{rest}")
+    label = chance.choice([label, f"non-{name} {other}"])
+    return replace(plain(term), label=label, definition=chance.choice(NEGATIONS).format(name, noun + rest))
+
+
 def slipped(terms, chance):
     """A run of definitions has slipped by a row."""
     terms = chance.sample(terms, len(terms))

@@ -17,18 +17,17 @@ from rama_obo.engine.training.examples import held_out
 from tools.pretrain.questions import family_sizes
 
 KINDS = ("definitions", "labels", "reworded", "referenced", "given", "alone", "few", "slipped", "hidden")
+KINDS += ("young", "stranger")
 HIDDEN = 100  # old terms that are placed alone, as `check` and the papers' protocol do
 UNMEASURED = 0.05  # the share of queries whose model does not know how well it places hidden terms
 _BROADENED = [place for place, name in enumerate(FEATURES) if name.startswith("broadened")]
 
 
 @torch.no_grad()
-def shortlists_of(desk, asked, start):
+def shortlists_of(desk, asked, start, hidden=HIDDEN):
     """Columns with a row for each query. `start` has never seen this ontology."""
-    model, chance = (
-        learn(desk.catalog, desk.texts, desk.encoder, Settings(), start).model,
-        random.Random(desk.step.name),
-    )
+    model = learn(desk.catalog, desk.texts, desk.encoder, Settings(), start).model
+    chance = random.Random(desk.step.name)
 
     def columns(kind, batch, given, right, sizes, most):
         _, listed = Scoring(model, start, batch, given).shortlisted(Settings.candidates)
@@ -39,7 +38,7 @@ def shortlists_of(desk, asked, start):
         rows, right = torch.tensor(chance.sample(rows, min(most, len(rows))), dtype=torch.long), Ragged.of(right)
         is_right = torch.isin(rows[:, None] << 32 | listed.nodes[rows], right.owners << 32 | right.values)
         about = {
-            "right": is_right,
+            "right": is_right & listed.real[rows],
             "kind": torch.full_like(rows, KINDS.index(kind)),
             "family": torch.tensor(sizes)[rows],
         }
@@ -52,7 +51,7 @@ def shortlists_of(desk, asked, start):
         parts.append(columns(question.kind, batch, given, right, family_sizes(question), question.most))
     usable = held_out(desk.catalog) & desk.may_be_asked
     for episode in islice(episodes(desk.catalog, desk.texts.vectors["whole"], 1, growth=False), 4):
-        if sum(len(part["kind"]) for part in parts[len(asked) :]) < HIDDEN:
+        if sum(len(part["kind"]) for part in parts[len(asked) :]) < hidden:
             rows = [row for row, node in enumerate(episode.queries) if usable[node]][:HIDDEN]
             if wordings := [episode.wordings[row] if row % 4 else episode.wordings[row].bare() for row in rows]:
                 batch = QueryBatch(OntologyIndex(desk.catalog, desk.texts, episode.graph), desk.queries(wordings), True)

@@ -5,6 +5,7 @@ import random
 import subprocess
 import tarfile
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,11 +13,12 @@ from typing import NamedTuple
 from benchmarks import other_releases
 from benchmarks.common import BENCH, GROWTH
 from rama_obo import NewTerm, Ontology, load_ontology
-from rama_obo.ontology import reachable
+from rama_obo.ontology import ROOT, reachable
 
 OLD_ONTOLOGIES = {"chebi": "CHEBI", "go": "GO"}  # in Debian's emboss-data
 LARGEST = 9000  # terms of an ontology; a larger one is cut down to what lies around its new terms
 LAST_SHARE, MOST_LAST = 0.15, 400  # of a first version's terms, taken as a step of its own
+SMALL, MOST_SMALL = (60, 100, 200, 500, 1500), 40  # the sizes of a young ontology, and the most that it gains
 
 
 class Step(NamedTuple):
@@ -40,6 +42,29 @@ def histories(folder):
         for (_, before), (after_date, after) in pairwise([("", earlier), *versions.items()]):
             steps.append(_step(name, f"{name}-{after_date}", before, after, prefix, banned, after_date != date))
         yield name, steps
+
+
+def young(step, banned):
+    """A small part of the step's ontology. It gains terms from all over it, and some whose parents it lacks."""
+    chance = random.Random(step.name)
+    strays = chance.sample(step.terms[:MOST_SMALL], min(len(step.terms), MOST_SMALL // 2))
+    size = min(chance.choice(SMALL), len(step.before.live))
+    part = _around(step.before, chance.sample(step.before.live, size // 12), size, most_children=8)
+    leaves = [t for t in part.live if t.definition and not part.children(t.id) and not is_banned(t, banned)]
+    leaves = [t for t in leaves if t.label and step.before.is_own(t.id)]
+    hidden = chance.sample(leaves, min(MOST_SMALL, len(leaves) // 4))
+    before, added = without(part, {term.id for term in hidden}), {term.id: term for term in step.terms}
+
+    def parents(term):
+        def above(each):
+            return () if each in before else added[each].parents if each in added else step.before.parents(each)
+
+        return tuple(sorted(filter(before.can_be_parent, {*term.parents, *reachable(term.parents, above)}))) or (ROOT,)
+
+    asked = (NewTerm(t.label, t.definition, t.id, t.parents) for t in hidden)
+    strays = [t for t in strays if not any(t.id in other.parents for other in step.terms)]
+    terms = [replace(term, parents=parents(term)) for term in (*asked, *strays)]
+    return Step(step.ontology_name, f"{step.name}-young", before, terms, {term.id: [] for term in terms}, False)
 
 
 def without(ontology, dropped):
@@ -133,16 +158,16 @@ def _nearest(ontology, term_id, is_skipped):
     return tuple(sorted(each for each in above if each != term_id and not is_skipped(each)))
 
 
-def _around(ontology, terms):
+def _around(ontology, terms, size=LARGEST, most_children=60):
     """Whole sets of siblings with their ancestors: two levels around the new terms' parents, then others by chance."""
-    if len(ontology.live) <= LARGEST:
+    if len(ontology.live) <= size:
         return ontology
     chance, chosen = random.Random(0), set()
     parents = sorted({parent for term in terms for parent in term.parents if parent in ontology})
     above = sorted({upper for parent in parents for upper in ontology.parents(parent)})
     others = chance.sample([term.id for term in ontology.live], len(ontology.live))
     for number, head in enumerate([*parents, *above, *others]):
-        if number < len(parents) or len(chosen) < LARGEST:
-            family = [head, *ontology.children(head)[:60]]
+        if number < len(parents) or len(chosen) < size:
+            family = [head, *ontology.children(head)[:most_children]]
             chosen.update(family, reachable(family, ontology.parents))
     return ontology.with_terms(term for term in ontology.live if term.id in chosen)
