@@ -45,7 +45,11 @@ class Scoring:
             yield from (part for part, _ in self._by_model(count, self.given))
             return
         parts, listed = self.shortlisted(count)
-        yield from (self._reranked(part, listed.take(part.rows).to(self.model.device)) for part in parts)
+        soundness = self.shipped.reranker.soundness(self.batch.queries.texts)
+        for part in parts:
+            part = self._reranked(part, listed.take(part.rows).to(self.model.device))
+            most = 1.0 if self.batch.independent else soundness[part.rows, None]
+            yield part._replace(confidences=part.confidences.clamp(max=most))
 
     def shortlisted(self, count: int) -> tuple[list[Scored], Shortlist]:
         """The model's own scores, and the shortlists of all the queries."""

@@ -201,7 +201,8 @@ class Assessment:
     def _status(self, best: Candidate | None, doubts: Sequence[str]) -> Status:
         if self.row.same_as:
             return "duplicate"
-        return "confident" if best and best.confidence >= self.ranking.confident_from and not doubts else "review"
+        is_sure = best is not None and 1 > self.ranking.confident_from <= best.confidence
+        return "confident" if is_sure and not doubts else "review"
 
     def _shortfall(self) -> str:
         if self.ranking.confident_from < 1:

@@ -46,6 +46,6 @@ class Ranking(NamedTuple):
     parents: tuple[RankedParent, ...]  # best first; never ROOT; includes every parent that the term came with
     children: tuple[RankedChild, ...] = ()
     positions: tuple[Position, ...] = ()
-    confident_from: float = 1.0  # the confidence from which a parent of this term may be called confident
+    confident_from: float = 1.0  # the confidence from which the first parent may be called confident; 1 is never
     judgement: Judgement | None = None
     same_meaning: str = ""  # the existing term that a new one seems to be, in other words

@@ -27,8 +27,8 @@ from rama_obo.engine.evidence.retrieval import Retrieval
 from rama_obo.engine.index.taxonomy import Taxonomy
 from rama_obo.engine.networks.scorer import EvidenceScorer
 from rama_obo.engine.ragged import concatenated
-from rama_obo.engine.reranking.reranker import MEMBERS, Reranker
-from rama_obo.engine.reranking.shortlist import FEATURES, Shortlist
+from rama_obo.engine.reranking.reranker import ANSWERS, MEMBERS, Reranker
+from rama_obo.engine.reranking.shortlist import Shortlist
 from rama_obo.engine.settings import DEFAULT_ENCODER, Settings
 from rama_obo.engine.storage import shipped
 from rama_obo.engine.text.encoder import Encoder
@@ -41,6 +41,7 @@ from tools.pretrain.reranker import Data, calibrate, fit_member, logits_of, vali
 from tools.pretrain.retrieval import fit_retrieval
 from tools.pretrain.scorer import examples_of, fit_scorer
 from tools.pretrain.shortlists import shortlists_of
+from tools.pretrain.slips import fit_slips, tables_of
 
 FOLDS = 4  # of whole ontologies
 MOST_QUERIES = 150_000
@@ -99,6 +100,9 @@ class Stages:
         nouns = [head_of(term.label).rpartition(" ")[2] for other in others for term in other.terms]
         return shortlists_of(self.desk(step), list(traps(step, nouns)), self.start(self.folds[step.name]), hidden=0)
 
+    def slips(self, step):
+        return tables_of(self.desk(step))
+
     @cached_property
     def data(self):
         """Copied in file by file, so that nothing is held twice."""
@@ -130,12 +134,12 @@ class Stages:
         reranker, opinions = Reranker(), self.opinions(with_rama=True)
         for seed, member in enumerate(reranker.members):
             member.load_state_dict(load_file(self.path("member", (FOLDS, seed, True))))
-        confidences = calibrate(reranker, self.data, opinions)
+        tables = [load_file(self.path("slips", step.name)) for step in self.young]
+        reranker.slip_curve.copy_(fit_slips(**{key: torch.cat([own[key] for own in tables]) for key in tables[0]}))
+        is_confident = calibrate(reranker, self.data, opinions)
         shipped.write(self.start(FOLDS, reranker))
-        defined = self.data.listed.features[:, 0, FEATURES.index("query is defined")].long()
-        is_confident = confidences >= reranker.confident_from[defined]
         print_table(*validation_table(self.data, opinions.mean(0), self.opinions(False).mean(0), is_confident))
-        print("`confident` begins at {:.2f} without a definition, and {:.2f} with one".format(*reranker.confident_from))
+        print_table(["`confident` begins", *ANSWERS], [["at", *map("{:.2f}".format, reranker.confident_from)]])
 
     def path(self, stage, name):
         return self.folder / f"{stage}.{name}.safetensors"
@@ -176,7 +180,8 @@ def main():
     stages.run(stages.examples, by_name, jobs)
     stages.run(stages.scorer, {fold: fold for fold in range(FOLDS + 1)}, jobs)
     stages.run(stages.shortlists, by_name, jobs)
-    stages.run(stages.traps, {step.name: step for step in stages.young}, jobs)
+    for stage in (stages.traps, stages.slips):
+        stages.run(stage, {step.name: step for step in stages.young}, jobs)
     members = [*product(range(FOLDS + 1), range(MEMBERS), [True]), *product(range(FOLDS), range(MEMBERS), [False])]
     print(f"{len(stages.data.kind):,} queries", file=sys.stderr)  # read before the workers are forked
     stages.run(stages.member, {key: key for key in members}, jobs)

@@ -9,8 +9,7 @@ from benchmarks.common import GROWTH
 from rama_obo import NewTerm, Ontology, load_ontology
 from rama_obo.engine.text.phrases import words
 from rama_obo.placement.duplicates import same_name
-from tools.pretrain.steps import _is_own as is_own
-from tools.pretrain.steps import is_banned, without
+from tools.pretrain.steps import is_banned, is_own, without
 
 MOST_RENAMED, MOST_NEW, MOST_SYNONYMS = 100, 300, 100  # of one version, so that a mass edit does not decide the figures
 

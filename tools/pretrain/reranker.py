@@ -7,10 +7,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from rama_obo.engine.networks.scorer import IMPOSSIBLE
-from rama_obo.engine.reranking.reranker import Member, signs
-from rama_obo.engine.reranking.shortlist import FEATURES, Shortlist
+from rama_obo.engine.reranking.reranker import ANSWERS, Member, kind_of_answer, signs
+from rama_obo.engine.reranking.shortlist import Shortlist
 from rama_obo.engine.training.losses import ranking_loss
-from tools.pretrain.fitting import family_weights, fit
+from tools.pretrain.fitting import family_weights, fit, minimize
 from tools.pretrain.shortlists import KINDS
 
 STEPS, BATCH_SIZE, LEARNING_RATE, WEIGHT_DECAY = 1200, 128, 2e-3, 0.1
@@ -61,27 +61,30 @@ def logits_of(member, data, rows):
 
 
 def calibrate(reranker, data, opinions):
-    """Set the curve and the thresholds from the members' `opinions` [members, Q, S] of ontologies new to them."""
+    """Set the curve and the thresholds from the members' `opinions` [members, Q, S] of ontologies new to them.
+
+    Returns whether each first parent is confident.
+    """
     best = opinions.mean(0).topk(CALIBRATED).indices
     inputs, right = signs(opinions, data.listed).take_along_dim(best[..., None], 1), data.right.gather(1, best)
     weights = data.weights(family_power=0.5)
-    curve = torch.zeros(inputs.shape[2], requires_grad=True)
-    optimizer = torch.optim.LBFGS([curve], max_iter=300, line_search_fn="strong_wolfe")
 
-    def loss():
-        optimizer.zero_grad()
+    def loss(curve):
         each = functional.binary_cross_entropy_with_logits(inputs @ curve, right.float(), reduction="none")
-        (total := each.sum(1) @ weights / weights.sum()).backward()
-        return total
+        return each.sum(1) @ weights / weights.sum()
 
-    optimizer.step(loss)
-    reranker.curve.copy_(curve.detach())
-    confidences = (inputs[:, 0] @ reranker.curve).sigmoid()
-    defined = data.listed.features[:, 0, FEATURES.index("query is defined")] > 0
-    for is_defined in (False, True):
-        real = (defined == is_defined) & data.dated & ~data.of_kind("hidden", "given")
-        reranker.confident_from[int(is_defined)] = _threshold(confidences[real], right[real, 0], weights[real])
-    return confidences
+    reranker.curve.copy_(minimize(loss, inputs.shape[2]))
+    confidences, answers = (inputs[:, 0] @ reranker.curve).sigmoid(), kind_of_answer(data.listed, best[:, 0])
+    for number, answer in enumerate(ANSWERS):
+        # Curators' own definitions seldom mislead, so a modifier is judged where people's wording is imitated.
+        asked = (
+            data.of_kind("reworded", "stranger")
+            if answer == "modifier"
+            else data.dated & ~data.of_kind("hidden", "given")
+        )
+        own = asked & (answers == number)
+        reranker.confident_from[number] = _threshold(confidences[own], right[own, 0], weights[own])
+    return confidences >= reranker.confident_from[answers]
 
 
 def _threshold(confidences, right, weights):

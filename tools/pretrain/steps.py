@@ -36,7 +36,7 @@ def histories(folder):
     for name, (prefix, versions) in _versions(folder).items():
         versions = {date: read() for date, read in versions.items()}
         (date, first), steps = next(iter(versions.items())), []
-        own = sorted((term.id for term in first.live if _is_own(term, prefix)), key=lambda i: (len(i), i))
+        own = sorted((term.id for term in first.live if is_own(term, prefix)), key=lambda i: (len(i), i))
         last = set(own[len(own) - min(MOST_LAST, round(len(own) * LAST_SHARE)) :])
         earlier = without(first, last)
         for (_, before), (after_date, after) in pairwise([("", earlier), *versions.items()]):
@@ -132,12 +132,12 @@ def _versions(folder):
     return {name: (prefix, versions) for (name, prefix), versions in found.items()}
 
 
-def _is_own(term, prefix):
+def is_own(term, prefix):
     return bool(term.label) and term.id.startswith(prefix if "://" in prefix else f"{prefix}:")
 
 
 def _step(ontology_name, name, before, after, prefix, banned, dated):
-    added = {t.id: t for t in after.live if t.id not in before and _is_own(t, prefix) and not is_banned(t, banned)}
+    added = {t.id: t for t in after.live if t.id not in before and is_own(t, prefix) and not is_banned(t, banned)}
 
     def is_unknown(term_id):
         return term_id not in added and not before.can_be_parent(term_id)
