@@ -14,6 +14,7 @@ from rama_obo.engine.evidence.query_batch import QueryBatch
 from rama_obo.engine.networks.calibration import kind_of
 from rama_obo.engine.networks.model import Model, Scores
 from rama_obo.engine.networks.scorer import IMPOSSIBLE
+from rama_obo.engine.reranking.confidence import genus_shares
 from rama_obo.engine.reranking.influence import word_influence
 from rama_obo.engine.reranking.shortlist import Shortlist, Shortlister
 from rama_obo.engine.storage.shipped import Shipped
@@ -45,9 +46,11 @@ class Scoring:
             yield from (part for part, _ in self._by_model(count, self.given))
             return
         parts, listed = self.shortlisted(count)
+        rows, device = torch.arange(len(listed.nodes)), self.model.device
+        shares = genus_shares(listed, rows if self.batch.independent else torch.zeros_like(rows)).to(device)
         soundness = self.shipped.reranker.soundness(self.batch.queries.texts)
         for part in parts:
-            part = self._reranked(part, listed.take(part.rows).to(self.model.device))
+            part = self._reranked(part, listed.take(part.rows).to(device), shares[part.rows])
             most = 1.0 if self.batch.independent else soundness[part.rows, None]
             yield part._replace(confidences=part.confidences.clamp(max=most))
 
@@ -75,18 +78,17 @@ class Scoring:
             confidences = calibration(scores.logits.parent, kinds)
             yield Scored(rows, light, evidence, scores, confidences, calibration.confident_from[kinds]), found
 
-    def _reranked(self, part: Scored, listed: Shortlist) -> Scored:
+    def _reranked(self, part: Scored, listed: Shortlist, genus_share: Tensor) -> Scored:
         """What the shortlist left out keeps its order, below the last that it holds."""
-        reranked, own = self.shipped.reranker(listed), part.scores.logits.parent
-        last, least = (values.masked_fill(~listed.real, -IMPOSSIBLE).amin(1, True) for values in reranked[:2])
+        reranked, own = self.shipped.reranker(listed, genus_share), part.scores.logits.parent
+        last = reranked.logits.masked_fill(~listed.real, -IMPOSSIBLE).amin(1, True)
         gap = (own - own.gather(1, listed.slots).masked_fill(~listed.real, -IMPOSSIBLE).amin(1, True)).clamp(max=-0.01)
         parent = (last + gap).scatter(1, listed.slots, reranked.logits)
         parent[:, 0] = own[:, 0]  # the root
-        confidences = (least * gap.exp()).scatter(1, listed.slots, reranked.confidences)
         logits = part.scores.logits._replace(parent=parent)
         return part._replace(
             scores=Scores(logits, logits.positions(part.found)),
-            confidences=confidences,
+            confidences=parent.sigmoid(),
             confident_from=reranked.confident_from,
             influence=word_influence(self.shipped.reranker, listed, reranked),
         )

@@ -27,7 +27,8 @@ from rama_obo.engine.evidence.retrieval import Retrieval
 from rama_obo.engine.index.taxonomy import Taxonomy
 from rama_obo.engine.networks.scorer import EvidenceScorer
 from rama_obo.engine.ragged import concatenated
-from rama_obo.engine.reranking.reranker import ANSWERS, MEMBERS, Reranker
+from rama_obo.engine.reranking.confidence import ANSWERS
+from rama_obo.engine.reranking.reranker import MEMBERS, Reranker
 from rama_obo.engine.reranking.shortlist import Shortlist
 from rama_obo.engine.settings import DEFAULT_ENCODER, Settings
 from rama_obo.engine.storage import shipped
@@ -111,7 +112,7 @@ class Stages:
         def columns(step):
             own = load_file(self.path("traps" if step.name.endswith("-young") else "shortlists", step.name))
             about = names.index(step.ontology_name), step.dated, self.folds[step.name]
-            ours = (own[name] for name in (*Shortlist._fields, "right", "kind", "family"))
+            ours = (own[name] for name in (*Shortlist._fields, "right", "kind", "family", "opens table"))
             return [*ours, *(torch.tensor(each).expand(len(own["kind"])) for each in about)]
 
         split = len(Shortlist._fields)
@@ -131,14 +132,15 @@ class Stages:
         return opinions
 
     def ship(self):
-        reranker, opinions = Reranker(), self.opinions(with_rama=True)
+        reranker = Reranker()
         for seed, member in enumerate(reranker.members):
             member.load_state_dict(load_file(self.path("member", (FOLDS, seed, True))))
         tables = [load_file(self.path("slips", step.name)) for step in self.young]
         reranker.slip_curve.copy_(fit_slips(**{key: torch.cat([own[key] for own in tables]) for key in tables[0]}))
-        is_confident = calibrate(reranker, self.data, opinions)
+        without_rama, _ = calibrate(Reranker(), self.data, self.opinions(with_rama=False))
+        logits, is_confident = calibrate(reranker, self.data, self.opinions(with_rama=True))
         shipped.write(self.start(FOLDS, reranker))
-        print_table(*validation_table(self.data, opinions.mean(0), self.opinions(False).mean(0), is_confident))
+        print_table(*validation_table(self.data, logits, without_rama, is_confident))
         print_table(["`confident` begins", *ANSWERS], [["at", *map("{:.2f}".format, reranker.confident_from)]])
 
     def path(self, stage, name):

@@ -7,7 +7,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from rama_obo.engine.networks.scorer import IMPOSSIBLE
-from rama_obo.engine.reranking.reranker import ANSWERS, Member, kind_of_answer, signs
+from rama_obo.engine.reranking.confidence import ANSWERS, calibrated, genus_shares, kind_of_answer, signs
+from rama_obo.engine.reranking.reranker import Member
 from rama_obo.engine.reranking.shortlist import Shortlist
 from rama_obo.engine.training.losses import ranking_loss
 from tools.pretrain.fitting import family_weights, fit, minimize
@@ -15,7 +16,7 @@ from tools.pretrain.shortlists import KINDS
 
 STEPS, BATCH_SIZE, LEARNING_RATE, WEIGHT_DECAY = 1200, 128, 2e-3, 0.1
 UNDATED_WEIGHT = 0.6  # of a step that was made from the highest IDs
-CALIBRATED = 3  # of each query's best parents
+CALIBRATED = 8  # of each query's best parents
 PRECISION = 0.95  # that `confident` must have had, by family, on ontologies that were left out
 THRESHOLDS = torch.arange(80, 100) / 100
 
@@ -27,6 +28,7 @@ class Data(NamedTuple):
     right: Tensor  # [Q, S]
     kind: Tensor
     family: Tensor  # its size
+    opens_table: Tensor  # the first of the rows that were asked for together
     ontology: Tensor
     dated: Tensor
     fold: Tensor
@@ -61,30 +63,34 @@ def logits_of(member, data, rows):
 
 
 def calibrate(reranker, data, opinions):
-    """Set the curve and the thresholds from the members' `opinions` [members, Q, S] of ontologies new to them.
+    """Set the curves and the thresholds from the members' `opinions` [members, Q, S] of ontologies new to them.
 
-    Returns whether each first parent is confident.
+    Returns the calibrated logits [Q, S], and whether each first parent is confident.
     """
-    best = opinions.mean(0).topk(CALIBRATED).indices
-    inputs, right = signs(opinions, data.listed).take_along_dim(best[..., None], 1), data.right.gather(1, best)
-    weights = data.weights(family_power=0.5)
+    table = signs(opinions, data.listed, genus_shares(data.listed, data.opens_table.cumsum(0) - 1))
+    best, weights = opinions.mean(0).topk(CALIBRATED).indices, data.weights(family_power=0.5)
+    inputs, right = table.take_along_dim(best[..., None], 1), data.right.gather(1, best).float()
+    usual = weights * ~data.of_kind("slipped")  # which have a curve of their own
+    for is_defined, curve in enumerate(reranker.curves):
+        own = data.listed.feature("query is defined")[:, 0] == is_defined
+        curve.copy_(_logistic_curve(inputs[own], right[own], usual[own]))
+    logits = calibrated(table, reranker.curves, data.listed)
+    odds, first = logits.max(1)
+    answers, is_right = kind_of_answer(data.listed, first), data.right.gather(1, first[:, None])[:, 0]
+    # Curators' own definitions seldom mislead, so a modifier is judged where people's wording is imitated.
+    real, imitated = data.dated & ~data.of_kind("hidden", "given", "slipped"), data.of_kind("reworded", "stranger")
+    for number, answer in enumerate(ANSWERS):
+        own = (imitated if answer == "modifier" else real) & (answers == number)
+        reranker.confident_from[number] = _threshold(odds[own].sigmoid(), is_right[own], weights[own])
+    return logits, odds.sigmoid() >= reranker.confident_from[answers]
 
+
+def _logistic_curve(inputs, right, weights):
     def loss(curve):
-        each = functional.binary_cross_entropy_with_logits(inputs @ curve, right.float(), reduction="none")
+        each = functional.binary_cross_entropy_with_logits(inputs @ curve, right, reduction="none")
         return each.sum(1) @ weights / weights.sum()
 
-    reranker.curve.copy_(minimize(loss, inputs.shape[2]))
-    confidences, answers = (inputs[:, 0] @ reranker.curve).sigmoid(), kind_of_answer(data.listed, best[:, 0])
-    for number, answer in enumerate(ANSWERS):
-        # Curators' own definitions seldom mislead, so a modifier is judged where people's wording is imitated.
-        asked = (
-            data.of_kind("reworded", "stranger")
-            if answer == "modifier"
-            else data.dated & ~data.of_kind("hidden", "given")
-        )
-        own = asked & (answers == number)
-        reranker.confident_from[number] = _threshold(confidences[own], right[own, 0], weights[own])
-    return confidences >= reranker.confident_from[answers]
+    return minimize(loss, inputs.shape[2])
 
 
 def _threshold(confidences, right, weights):
@@ -101,7 +107,7 @@ def _threshold(confidences, right, weights):
 def validation_table(data, logits, without_rama, is_confident):
     """For each kind of question about dated steps. Shares of first parents are means over ontologies."""
     first, rows = data.right.gather(1, logits.argmax(1, keepdim=True))[:, 0], []
-    for kind in KINDS:
+    for kind in (KINDS[number] for number in data.kind[data.dated].unique()):
         own = data.of_kind(kind) & data.dated
 
         def mean(scores, top=1, own=own):

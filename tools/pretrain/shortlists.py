@@ -41,6 +41,7 @@ def shortlists_of(desk, asked, start, hidden=HIDDEN):
             "right": is_right & listed.real[rows],
             "kind": torch.full_like(rows, KINDS.index(kind)),
             "family": torch.tensor(sizes)[rows],
+            "opens table": (torch.arange(len(rows)) == 0) | batch.independent,
         }
         return listed.take(rows)._asdict() | about
 

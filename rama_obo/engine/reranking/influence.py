@@ -25,7 +25,7 @@ def word_influence(reranker: Reranker, listed: Shortlist, reranked: Reranked) ->
     best = reranked.logits.topk(min(EXPLAINED, reranked.logits.shape[1])).indices
     queries = torch.arange(len(best), device=best.device)[:, None]
     few = Shortlist(*(column[queries, best] for column in listed))
-    defined = few.features[:, 0, FEATURES.index("query is defined")].long()
+    defined = few.feature("query is defined")[:, 0].long()
     aligned, named = (torch.tensor(own, device=best.device)[defined, None] for own in (_ALIGNED, _NAMED))
     without = few._replace(features=few.features * ~named, parent_words=few.parent_words * ~aligned[:, :, None])
     fall = (reranker.opinions(few) - reranker.opinions(without)).mean(0).clamp(0, 1)
@@ -34,6 +34,6 @@ def word_influence(reranker: Reranker, listed: Shortlist, reranked: Reranked) ->
     in_label, in_definition, rarity = few.parent_words[..., list(columns)].float().unbind(3)
     match = (2 * in_definition.where(defined[:, None, None] > 0, in_label) - 1).relu()
     shares = match * rarity / rarity.amax(2, keepdim=True).clamp(min=1e-3)
-    weights = shares * (fall * reranked.confidences.gather(1, best).sqrt())[..., None]
+    weights = shares * (fall * reranked.logits.gather(1, best).sigmoid().sqrt())[..., None]
     table = weights.new_zeros(*best.shape, DEFINITION_WORDS).scatter_reduce_(2, few.partners.long(), weights, "amax")
     return few.slots, table

@@ -1,4 +1,4 @@
-"""The networks that rescore a shortlist, and the calibration that turns their scores into confidences."""
+"""The networks that rescore a shortlist, with the fitted curves that turn their scores into confidences."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from rama_obo.engine.networks.inputs import FeatureLayer
 from rama_obo.engine.networks.scorer import IMPOSSIBLE
-from rama_obo.engine.reranking import alignment, slips
+from rama_obo.engine.reranking import alignment, confidence, slips
 from rama_obo.engine.reranking.shortlist import FEATURES, Shortlist
 from rama_obo.engine.text.texts import Texts
 
@@ -71,59 +71,34 @@ class Member(nn.Module):
 
 
 class Reranked(NamedTuple):
-    logits: Tensor  # [Q, S]
-    confidences: Tensor  # [Q, S], in the order of the logits
+    logits: Tensor  # [Q, S], calibrated
     confident_from: Tensor  # [Q]
 
 
-SIGNS = ("query is defined", "is a row", "peers' claims", "hidden terms placed right", "own share", "general share")
-# Each has a threshold of its own. A modifier is a name in the genus phrase that lacks its noun: "A butter substitute".
-ANSWERS = ("without a definition", "with a definition", "modifier")
-
-
 class Reranker(nn.Module):
-    curve: Tensor
+    curves: Tensor
     confident_from: Tensor  # [ANSWERS]
     slip_curve: Tensor
 
     def __init__(self) -> None:
         super().__init__()
         self.members = nn.ModuleList(Member() for _ in range(MEMBERS))
-        self.register_buffer("curve", torch.zeros(5 + len(SIGNS)))
-        self.register_buffer("confident_from", torch.ones(len(ANSWERS)))
+        self.register_buffer("curves", torch.zeros(2, len(confidence.SIGNS)))
+        self.register_buffer("confident_from", torch.ones(len(confidence.ANSWERS)))
         self.register_buffer("slip_curve", torch.zeros(len(slips.SIGNS)))
 
-    def forward(self, listed: Shortlist) -> Reranked:
-        each = self.opinions(listed)
-        logits, order = each.mean(0).sort(dim=1, descending=True, stable=True)
-        ordered = (signs(each, listed) @ self.curve).gather(1, order).cummin(1).values
-        confidences = torch.empty_like(logits).scatter_(1, order, ordered.sigmoid())
-        return Reranked(each.mean(0), confidences, self.confident_from[kind_of_answer(listed, order[:, 0])])
-
-    def soundness(self, rows: Texts) -> Tensor:
-        """The chance that each row of a table has its own definition [rows]."""
-        numbers = torch.arange(len(rows))
-        slipped = slips.odds(slips.signs(rows, numbers, numbers).to(self.curve.device), self.slip_curve).sigmoid()
-        return 1 - slipped * rows.defined.to(slipped) * (len(rows) > 1)
+    def forward(self, listed: Shortlist, genus_share: Tensor) -> Reranked:
+        """`genus_share` [Q] is from `confidence.genus_shares`."""
+        signs = confidence.signs(self.opinions(listed), listed, genus_share)
+        logits = confidence.calibrated(signs, self.curves, listed)
+        return Reranked(logits, self.confident_from[confidence.kind_of_answer(listed, logits.argmax(1))])
 
     def opinions(self, listed: Shortlist) -> Tensor:
         """Each member's logits [members, Q, S]."""
         return torch.stack([member(listed) for member in self.members])
 
-
-def signs(opinions: Tensor, listed: Shortlist) -> Tensor:
-    """What the calibration weighs [Q, S, *]: the odds, the lead over the rivals, the members' quarrel, and `SIGNS`."""
-    logits = opinions.mean(0)
-    share = logits.log_softmax(1)
-    lead = share - (1 - share.exp()).clamp(min=1e-3).log()
-    columns = [logits, lead, logits.relu(), opinions.std(0, correction=0), torch.ones_like(logits)]
-    return torch.cat([torch.stack(columns, 2), listed.features[..., list(map(FEATURES.index, SIGNS))].float()], 2)
-
-
-def kind_of_answer(listed: Shortlist, first: Tensor) -> Tensor:
-    """The place in `ANSWERS` [Q], given the slot of each first parent."""
-    features = listed.features[torch.arange(len(first), device=first.device), first] > 0
-    in_genus, has_noun, is_genus = (
-        features[:, FEATURES.index(f"names in definition: {how}")] for how in ("in genus", "has the noun", "is genus")
-    )
-    return features[:, FEATURES.index("query is defined")].long() + (in_genus & ~has_noun & ~is_genus)
+    def soundness(self, rows: Texts) -> Tensor:
+        """The chance that each row of a table has its own definition [rows]."""
+        numbers = torch.arange(len(rows))
+        slipped = slips.odds(slips.signs(rows, numbers, numbers).to(self.curves.device), self.slip_curve).sigmoid()
+        return 1 - slipped * rows.defined.to(slipped) * (len(rows) > 1)

@@ -40,6 +40,10 @@ class Shortlist(NamedTuple):
     def alignment(self) -> Alignment:
         return Alignment(*self[-len(Alignment._fields) :])
 
+    def feature(self, name: str) -> Tensor:
+        """[Q, S]"""
+        return self.features[..., FEATURES.index(name)].float()
+
     def take(self, rows: Tensor) -> "Shortlist":
         return Shortlist(*(column.index_select(0, rows) for column in self))
 

@@ -12,8 +12,8 @@ from torch import Tensor
 from rama_obo.engine.evidence import schema
 from rama_obo.engine.evidence.retrieval import Retrieval
 from rama_obo.engine.networks.scorer import EvidenceScorer
-from rama_obo.engine.reranking import alignment, shortlist, slips
-from rama_obo.engine.reranking.reranker import ANSWERS, SIGNS, Reranker
+from rama_obo.engine.reranking import alignment, confidence, shortlist, slips
+from rama_obo.engine.reranking.reranker import Reranker
 from rama_obo.engine.settings import Settings
 from rama_obo.errors import RamaError
 
@@ -22,7 +22,7 @@ _SCHEMA = {
     "scorer": schema.FEATURES,
     "reranker": shortlist.FEATURES,
     "words": (*alignment.OF_PARENT_WORDS, *alignment.OF_QUERY_WORDS, *alignment.OF_PAIRS),
-    "calibration": (*SIGNS, *ANSWERS, *slips.SIGNS),
+    "calibration": (*confidence.SIGNS, *confidence.ANSWERS, *slips.SIGNS),
 }
 
 
