@@ -56,3 +56,5 @@ def run() -> None:
         except Exception:
             traceback.print_exc()
             sys.exit(CRASHED)
+        finally:
+            gc.freeze()  # else Python would search all that torch made for cycles as it ends

@@ -10,12 +10,14 @@ from rama_obo.engine.devices import working_on
 from rama_obo.engine.duplicates.search import Duplicates
 from rama_obo.engine.evidence.query_batch import QueryBatch
 from rama_obo.engine.index.catalog import Catalog
+from rama_obo.engine.index.edge_statistics import fit_maps
 from rama_obo.engine.index.graph import ROOT_NODE, Graph
 from rama_obo.engine.index.ontology_index import OntologyIndex
 from rama_obo.engine.index.taxonomy import Taxonomy
 from rama_obo.engine.networks.model import Model
 from rama_obo.engine.rankings import Nodes, Wanted, rankings
 from rama_obo.engine.scoring import Scoring
+from rama_obo.engine.storage import cached
 from rama_obo.engine.storage.shipped import Shipped
 from rama_obo.engine.text.encoder import Encoder
 from rama_obo.engine.text.encodings import Encodings, encode
@@ -46,7 +48,7 @@ class Ranker:
         """Whether the ontology was too small to measure the model on."""
         return self.model.calibration.rough
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def rank(
         self,
         terms: Sequence[NewTerm],
@@ -87,7 +89,9 @@ class Ranker:
         """Of the ontology without these terms."""
         numbers = self.catalog.numbers
         hidden = {numbers[term.id] for term in terms if term.id in numbers} - {ROOT_NODE}
-        return self._index(hidden) if hidden else self._whole_index
+        if not hidden:
+            return self._whole_index
+        return OntologyIndex(self.catalog, self.texts, Graph(self.catalog.parents, hidden), self._references)
 
     def given(self, terms: Sequence[NewTerm], independent: bool) -> list[list[int]]:
         """The parents of each term as nodes."""
@@ -102,10 +106,13 @@ class Ranker:
 
     @cached_property
     def _whole_index(self) -> OntologyIndex:
-        return self._index(set())
-
-    def _index(self, hidden: set[int]) -> OntologyIndex:
-        return OntologyIndex(self.catalog, self.texts, Graph(self.catalog.parents, hidden), self._references)
+        graph, name = (
+            Graph(self.catalog.parents),
+            cached.run_name(self.catalog, self.model.settings, self.encoder.cache_key),
+        )
+        maps = cached.fitted(name, lambda: fit_maps(self.texts, graph))
+        maps = {key: own.to(self.texts.encodings.device) for key, own in maps.items()}
+        return OntologyIndex(self.catalog, self.texts, graph, self._references, maps)
 
     def _rank(self, batch: QueryBatch, terms: Sequence[NewTerm], wanted: Wanted) -> Iterator[Ranking]:
         given, settings = self.given(terms, batch.independent), self.model.settings

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 from rama_obo.ontology import ROOT
 from rama_obo.placement.duplicates import DuplicateFinder
 from rama_obo.placement.folds import folds
-from rama_obo.placement.id_forms import IdForms
 from rama_obo.placement.identity import Row, identify
 from rama_obo.placement.minting import Minter
 from rama_obo.placement.names import Names
@@ -37,7 +35,7 @@ class Batch:
         minter: Minter | None = None,
         references: References | None = None,
     ) -> None:
-        self.ontology = finder.ontology
+        self.ontology, self._finder = finder.ontology, finder
         self.rows = identify(finder, terms, minter)
         self.names = Names(finder, self.rows, references)
         self.matches = [
@@ -63,11 +61,7 @@ class Batch:
         is_new_id = row.has_given_id and not (row.existing or row.barred)
         if is_new_id and (owner := self.names.references.get(self.ontology.to_id(row.term.id))):
             return f'the ID {owner.id} belongs to "{owner.label}" of {owner.reference}'
-        return self._id_forms.objection(row.term.id) if is_new_id else ""
-
-    @cached_property
-    def _id_forms(self) -> IdForms:
-        return IdForms(self.ontology)
+        return self._finder.id_forms.objection(row.term.id) if is_new_id else ""
 
     def rank(
         self,

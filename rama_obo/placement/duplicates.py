@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from rama_obo.ontology import Ontology, Term
+from rama_obo.placement.id_forms import IdForms
 from rama_obo.values.match import Kind, Match
 from rama_obo.values.new_term import NewTerm
 
@@ -132,6 +133,11 @@ class DuplicateFinder:
 
     def __init__(self, ontology: Ontology) -> None:
         self.ontology = ontology
+
+    @cached_property
+    def id_forms(self) -> IdForms:
+        """Which new IDs may be slips for existing ones."""
+        return IdForms(self.ontology)
 
     def labelled(self, label: str) -> Sequence[Term]:
         """The live terms with this label."""

@@ -41,12 +41,12 @@ def test_a_name_that_only_opens_the_definition_is_never_confident(suggester, ind
 
 
 ROWS = {
-    "stilton": ("A blue cheese from England.", "blue cheese"),
-    "swede": ("A root vegetable that is round and yellow.", "root vegetable"),
-    "cleaver": ("A knife with a heavy blade.", "knife"),
-    "lavash": ("A flatbread that is thin and soft.", "flatbread"),
-    "kumquat": ("A citrus fruit that is eaten whole.", "citrus fruit"),
-    "sencha": ("A tea of steamed leaves.", "tea"),
+    "danish blue": ("A blue cheese from Denmark.", "blue cheese"),
+    "celery root": ("A root vegetable that is round and knobbly.", "root vegetable"),
+    "meat cleaver": ("A knife with a heavy blade.", "knife"),
+    "lavash bread": ("A flatbread that is thin and soft.", "flatbread"),
+    "blood orange": ("A citrus fruit with red flesh.", "citrus fruit"),
+    "jasmine tea": ("A tea that is scented with blossoms.", "tea"),
 }
 
 
@@ -54,7 +54,9 @@ def test_definitions_that_slipped_by_a_row_are_not_confident_and_the_right_ones_
     labels, definitions = list(ROWS), [definition for definition, _ in ROWS.values()]
     right = confident(suggester.suggest(list(zip(labels, definitions, strict=True))))
     assert len(right) >= 4 and all(parent == ROWS[label][1] for label, parent in right.items())
-    assert not confident(suggester.suggest(list(zip(labels, definitions[1:] + definitions[:1], strict=True))))
+    for shift in (1, -1):
+        slipped = definitions[shift:] + definitions[:shift]
+        assert not confident(suggester.suggest(list(zip(labels, slipped, strict=True))))
 
 
 def test_rows_that_differ_in_one_word_are_siblings(suggester):

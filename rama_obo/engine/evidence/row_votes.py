@@ -18,7 +18,8 @@ class RowVotes:
         self._batch = batch
         self.parents, self._chances = torch.full((len(batch),), NOBODY), torch.zeros(len(batch))
         rows = torch.arange(len(batch.graph), len(batch))
-        if not batch.independent:
+        rows = rows if len(rows) > 1 else rows[:0]  # nobody would hear the claim of an only row
+        if len(rows):
             self.parents[rows], self._chances[rows] = retrieval.first_guesses(batch)
         self._claimants = Ragged.grouped(self.parents[rows], rows, len(batch))
 

@@ -15,48 +15,48 @@ RIDGE = 1.0
 MAX_EDGES = 20_000
 
 
+def fit_maps(texts: Texts, graph: Graph) -> dict[str, Tensor]:
+    """The linear maps of `EdgeStatistics`, which are small, and slow to fit."""
+    (children, parents, weights), maps = _edges(graph), {}
+    for kind in ("whole", "label"):
+        lower, upper = (texts.vectors[kind][ends].float() for ends in (children, parents))
+        maps[f"to parent's {kind}"] = _ridge(lower, upper - lower / 2, weights)
+
+    # Directions in which siblings differ say little about the family, so they are shrunk.
+    whole = texts.vectors["whole"]
+    spread = (whole[children] - graph.down.reduce(whole, "mean")[parents]) * weights[:, None].sqrt()
+    scatter = spread.T @ spread
+    identity = torch.eye(len(scatter))
+    root = torch.linalg.cholesky(scatter + (scatter.diagonal().mean() + 1e-2) * identity)
+    maps["whitening"] = torch.linalg.solve_triangular(root, identity, upper=False).T
+
+    seen = graph.visible.nonzero()[:, 0]
+    seen = seen[:: len(seen) // MAX_EDGES + 1]
+    maps["centre"] = whole[seen].float().mean(0)
+    sizes = graph.down.lengths[seen].float()
+    standing = torch.stack([sizes.clamp(max=1), sizes.log1p(), graph.depths[seen] / 10], 1)
+    maps["to standing"] = _ridge(texts.vectors["label"][seen].float(), standing, torch.ones(len(seen)))
+    return {name: own.contiguous() for name, own in maps.items()}
+
+
 class EdgeStatistics:
-    def __init__(self, texts: Texts, graph: Graph) -> None:
-        children, parents = graph.edges(MAX_EDGES)
-        # A large family counts for more than a small one, but not in proportion.
-        weights = graph.down.lengths[parents].float() ** -0.25
-
-        self._to_parent = {}
-        for kind in ("whole", "label"):
-            lower, upper = (texts.vectors[kind][ends].float() for ends in (children, parents))
-            self._to_parent[kind] = _ridge(lower, upper - lower / 2, weights)
-
-        # Directions in which siblings differ say little about the family, so they are shrunk.
-        whole = texts.vectors["whole"]
-        spread = (whole[children] - graph.down.reduce(whole, "mean")[parents]) * weights[:, None].sqrt()
-        scatter = spread.T @ spread
-        identity = torch.eye(len(scatter))
-        root = torch.linalg.cholesky(scatter + (scatter.diagonal().mean() + 1e-2) * identity)
-        self._whitening = torch.linalg.solve_triangular(root, identity, upper=False).T
-
-        seen = graph.visible.nonzero()[:, 0]
-        seen = seen[:: len(seen) // MAX_EDGES + 1]
-        self._centre = whole[seen].float().mean(0)
-        sizes = graph.down.lengths[seen].float()
-        standing = torch.stack([sizes.clamp(max=1), sizes.log1p(), graph.depths[seen] / 10], 1)
-        self._to_standing = _ridge(texts.vectors["label"][seen].float(), standing, torch.ones(len(seen)))
-
+    def __init__(self, texts: Texts, graph: Graph, maps: dict[str, Tensor] | None = None) -> None:
+        self._maps, edges = maps or fit_maps(texts, graph), _edges(graph)
         self._inheritance = {
-            kind: _inheritance(texts.sets["label"], texts.sets[kind], children, parents, weights)
-            for kind in ("label", "words")
+            kind: _inheritance(texts.sets["label"], texts.sets[kind], *edges) for kind in ("label", "words")
         }
 
     def expected_parent(self, texts: Texts, kind: str) -> Tensor:
         """The vector that each term's parent should have [terms, width]."""
-        return _directions(lambda own: _apply(self._to_parent[kind], own) + own / 2, texts.vectors[kind])
+        return _directions(lambda own: _apply(self._maps[f"to parent's {kind}"], own) + own / 2, texts.vectors[kind])
 
     def family_vectors(self, texts: Texts) -> Tensor:
         """[terms, width], close together for siblings."""
-        return _directions(lambda own: (own - self._centre) @ self._whitening, texts.vectors["whole"])
+        return _directions(lambda own: (own - self._maps["centre"]) @ self._maps["whitening"], texts.vectors["whole"])
 
     def standing(self, texts: Texts) -> dict[str, Tensor]:
         """Guesses [terms] from the label alone: whether a term has children, how many, and its depth."""
-        guesses = in_pieces(lambda own: _apply(self._to_standing, own), texts.vectors["label"]).T
+        guesses = in_pieces(lambda own: _apply(self._maps["to standing"], own), texts.vectors["label"]).T
         return dict(zip(("looks inner", "looks large", "looks deep"), guesses, strict=True))
 
     def inheritance(self, texts: Texts, kind: str) -> tuple[Bags, Tensor]:
@@ -64,6 +64,12 @@ class EdgeStatistics:
         present, absent = self._inheritance[kind]
         labels = texts.sets["label"]
         return labels.weighted(present - absent), labels.weighted(absent).totals()
+
+
+def _edges(graph: Graph) -> tuple[Tensor, Tensor, Tensor]:
+    """Children, parents and weights. A large family counts for more than a small one, but not in proportion."""
+    children, parents = graph.edges(MAX_EDGES)
+    return children, parents, graph.down.lengths[parents].float() ** -0.25
 
 
 def _ridge(inputs: Tensor, targets: Tensor, weights: Tensor) -> Tensor:

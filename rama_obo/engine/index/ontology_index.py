@@ -19,9 +19,17 @@ MOST_CASES = 30_000  # terms on which rates are measured
 
 
 class OntologyIndex:
-    def __init__(self, catalog: Catalog, texts: Texts, graph: Graph, references: Sequence[Taxonomy] = ()) -> None:
+    def __init__(
+        self,
+        catalog: Catalog,
+        texts: Texts,
+        graph: Graph,
+        references: Sequence[Taxonomy] = (),
+        maps: dict[str, Tensor] | None = None,
+    ) -> None:
+        """`maps` are those of `fit_maps`, where they are at hand."""
         self.catalog, self.graph = catalog, graph
-        self.statistics = EdgeStatistics(texts, graph)
+        self.statistics = EdgeStatistics(texts, graph, maps)
         self.terms = Profile(texts, self.statistics)
         self.facts = _structure(graph) | _fit(self.terms, graph) | _standing(catalog, graph)
 

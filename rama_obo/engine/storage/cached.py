@@ -1,10 +1,12 @@
-"""Trained models in the cache."""
+"""Trained models, and what else is fitted to an ontology, in the cache."""
 
 import hashlib
+from collections.abc import Callable
 from pathlib import Path
 
-import safetensors
+import safetensors.torch
 import torch
+from torch import Tensor
 
 from rama_obo.engine.index.catalog import Catalog
 from rama_obo.engine.settings import Settings
@@ -39,6 +41,16 @@ def recall(catalog: Catalog, settings: Settings, encoder_key: str) -> Trained | 
         if content := cache.get(path):
             return unpack(content)
     return None
+
+
+def fitted(name: str, fit: Callable[[], dict[str, Tensor]]) -> dict[str, Tensor]:
+    """What `fit` gives, on the CPU. It is called only once for each `run_name`."""
+    for path in cache.entries("encodings", name):
+        if content := cache.get(path):
+            return safetensors.torch.load(content)
+    tensors = {key: own.cpu() for key, own in fit().items()}
+    cache.put("encodings", name, safetensors.torch.save(tensors))
+    return tensors
 
 
 def run_name(catalog: Catalog, settings: Settings, encoder_key: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from rama_obo.identifiers import is_iri
 from rama_obo.ontology import ROOT
 from rama_obo.values.decision import Decision
 from rama_obo.values.suggestions import JUDGES_CHOICE, Candidate, Suggestion, Suggestions, fingerprints
@@ -113,7 +114,7 @@ def _other_names(result: Suggestions, term_id: str) -> list[str]:
     """Synonyms, former IDs, and the CURIE of an ID that is an IRI."""
     if term_id in result.new:
         return list(result.new[term_id].term.synonyms)
-    term, curie = result.ontology.get(term_id), result.ontology.curie(term_id)
+    term, curie = result.ontology.get(term_id), result.ontology.curie(term_id) if is_iri(term_id) else term_id
     return [*((*term.synonyms, *term.alt_ids) if term else ()), *([curie] if curie != term_id else [])]
 
 
