@@ -8,7 +8,7 @@ from click.testing import CliRunner
 import rama_obo
 from rama_obo import NewTerm, Ontology, RamaError
 from rama_obo.cli import main
-from rama_obo.engine import loading
+from rama_obo.engine.training import trainer
 from rama_obo.evaluation.metrics import Answer, measure, precision_by_coverage
 from rama_obo.evaluation.splits import Case, hold_out
 
@@ -45,10 +45,10 @@ def test_figures_worked_out_by_hand():
 
 def test_held_out_terms_never_reach_training_though_the_whole_ontology_is_cached(monkeypatch, tmp_path):
     monkeypatch.setenv("RAMA_OBO_CACHE", str(tmp_path))
-    ontology, trained_on, prepare = rama_obo.load_ontology(KITCHEN), [], loading.prepare
+    ontology, trained_on, prepare = rama_obo.load_ontology(KITCHEN), [], trainer.prepare
     rama_obo.Suggester(ontology).fit()
     monkeypatch.setattr(
-        loading, "prepare", lambda catalog, *rest: trained_on.append(catalog) or prepare(catalog, *rest)
+        trainer, "prepare", lambda catalog, *rest: trained_on.append(catalog) or prepare(catalog, *rest)
     )
     evaluation = rama_obo.evaluate(ontology)
     held_out = {case.term.id for case in hold_out(ontology, seed=0).cases}

@@ -12,10 +12,10 @@ from rama_obo.engine.evidence.candidates import Candidates
 from rama_obo.engine.evidence.features import Evidence
 from rama_obo.engine.evidence.query_batch import QueryBatch
 from rama_obo.engine.networks.calibration import kind_of
-from rama_obo.engine.networks.model import Model, Scores
-from rama_obo.engine.networks.scorer import IMPOSSIBLE
-from rama_obo.engine.reranking.confidence import genus_shares
-from rama_obo.engine.reranking.influence import word_influence
+from rama_obo.engine.networks.model import EvidenceModel, Model, Scores
+from rama_obo.engine.networks.scorer import IMPOSSIBLE, EvidenceScorer
+from rama_obo.engine.reranking.confidence import ANSWERS, genus_shares, modifiers
+from rama_obo.engine.reranking.influence import without_words, word_influence
 from rama_obo.engine.reranking.shortlist import Shortlist, Shortlister
 from rama_obo.engine.storage.shipped import Shipped
 
@@ -41,27 +41,30 @@ class Scoring:
     everything: bool = False
 
     def scored(self, count: int) -> Iterator[Scored]:
-        """`count` candidates for each query, a few queries at a time."""
-        if not self.model.is_reranked(self.batch.independent):
+        """`count` candidates for each query, a few queries at a time.
+
+        Terms that are placed independently are mostly old ones, hidden as in training. The model is measured on
+        those, and the reranker would add nothing.
+        """
+        if self.batch.independent or not isinstance(self.model, EvidenceModel):
             yield from (part for part, _ in self._by_model(count, self.given))
             return
-        parts, listed = self.shortlisted(count)
-        rows, device = torch.arange(len(listed.nodes)), self.model.device
-        shares = genus_shares(listed, rows if self.batch.independent else torch.zeros_like(rows)).to(device)
+        parts, listed = self.shortlisted(count, self.model.scorer)
+        device = self.model.device
+        shares = genus_shares(listed, torch.zeros(len(listed.nodes), dtype=torch.long)).to(device)
         soundness = self.shipped.reranker.soundness(self.batch.queries.texts)
-        for part in parts:
-            part = self._reranked(part, listed.take(part.rows).to(device), shares[part.rows])
-            most = 1.0 if self.batch.independent else soundness[part.rows, None]
-            yield part._replace(confidences=part.confidences.clamp(max=most))
+        for part, fall in parts:
+            part = self._reranked(part, listed.take(part.rows).to(device), shares[part.rows], fall)
+            yield part._replace(confidences=part.confidences.minimum(soundness[part.rows, None]))
 
-    def shortlisted(self, count: int) -> tuple[list[Scored], Shortlist]:
-        """The model's own scores, and the shortlists of all the queries."""
+    def shortlisted(self, count: int, scorer: EvidenceScorer) -> tuple[list[tuple[Scored, Tensor]], Shortlist]:
+        """The model's own scores, each with how far they fall without the query's words, and all the shortlists."""
         accuracy = self.model.calibration.accuracy[self._kinds].to(self.batch.visible.device)
         shortlister, parts = Shortlister(self.batch, self.given, accuracy), []
         forced = [[*own, *suggested] for own, suggested in zip(self.given, shortlister.suggested, strict=True)]
         for part, found in self._by_model(count, forced):
             shortlister.add(part.rows, found, part.scores.logits, self.shipped.scorer(found)[0].parent)
-            parts.append(part)
+            parts.append((part, part.scores.logits.parent - without_words(scorer, found)))
         return parts, shortlister.shortlist()
 
     @property
@@ -76,9 +79,12 @@ class Scoring:
             evidence = torch.stack(list(map(found.feature, explanations.FEATURES)), 2).half()
             light = found._replace(compared=found.compared.new_empty(0), other=found.other.new_empty(0))
             confidences = calibration(scores.logits.parent, kinds)
-            yield Scored(rows, light, evidence, scores, confidences, calibration.confident_from[kinds]), found
+            is_modifier = modifiers(found).gather(1, scores.logits.parent.argmax(1, True))[:, 0] > 0
+            for_modifiers = self.shipped.reranker.confident_from[ANSWERS.index("modifier")]
+            confident_from = calibration.confident_from[kinds].where(~is_modifier, for_modifiers)
+            yield Scored(rows, light, evidence, scores, confidences, confident_from), found
 
-    def _reranked(self, part: Scored, listed: Shortlist, genus_share: Tensor) -> Scored:
+    def _reranked(self, part: Scored, listed: Shortlist, genus_share: Tensor, fall: Tensor) -> Scored:
         """What the shortlist left out keeps its order, below the last that it holds."""
         reranked, own = self.shipped.reranker(listed, genus_share), part.scores.logits.parent
         last = reranked.logits.masked_fill(~listed.real, -IMPOSSIBLE).amin(1, True)
@@ -90,5 +96,5 @@ class Scoring:
             scores=Scores(logits, logits.positions(part.found)),
             confidences=parent.sigmoid(),
             confident_from=reranked.confident_from,
-            influence=word_influence(self.shipped.reranker, listed, reranked),
+            influence=word_influence(listed, reranked.logits, fall.gather(1, listed.slots)),
         )

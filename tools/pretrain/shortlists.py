@@ -18,7 +18,7 @@ from tools.pretrain.questions import family_sizes
 
 KINDS = ("definitions", "labels", "reworded", "referenced", "given", "alone", "few", "slipped", "hidden")
 KINDS += ("young", "stranger")
-HIDDEN = 100  # old terms that are placed alone, as `check` and the papers' protocol do
+HIDDEN = 100  # old terms that are placed alone, as in the papers' protocol
 UNMEASURED = 0.05  # the share of queries whose model does not know how well it places hidden terms
 _BROADENED = [place for place, name in enumerate(FEATURES) if name.startswith("broadened")]
 
@@ -30,7 +30,7 @@ def shortlists_of(desk, asked, start, hidden=HIDDEN):
     chance = random.Random(desk.step.name)
 
     def columns(kind, batch, given, right, sizes, most):
-        _, listed = Scoring(model, start, batch, given).shortlisted(Settings.candidates)
+        _, listed = Scoring(model, start, batch, given).shortlisted(Settings.candidates, model.scorer)
         listed.features[torch.rand(len(right)) < UNMEASURED, :, FEATURES.index("hidden terms placed right")] = 0
         rows = [row for row, parents in enumerate(right) if parents]
         if kind == "referenced":  # those for which a reference may matter

@@ -37,9 +37,6 @@ class Model(nn.Module):
     def device(self) -> torch.device:
         return self.calibration.curves.device
 
-    def is_reranked(self, independent: bool) -> bool:
-        return False
-
     def fits(
         self, read: Reader, candidates: Candidates, chosen: Tensor, scored: tuple[Logits, Tensor] | None = None
     ) -> Tensor:
@@ -86,11 +83,8 @@ class PaperModel(Model):
 class EvidenceModel(Model):
     """The evidence scorer. Where the settings give a shortlist, the paper's network rescores that."""
 
-    reranked: Tensor  # whether the reranker follows, in a batch and for a term alone
-
     def __init__(self, settings: Settings, encoder_width: int, retrieval: Retrieval) -> None:
         super().__init__(settings, encoder_width, retrieval)
-        self.register_buffer("reranked", torch.tensor([True, True]))
         self.scorer = EvidenceScorer(settings.evidence_width)
 
     def forward(self, read: Reader, candidates: Candidates, *, everything: bool = False) -> Scores:
@@ -103,9 +97,6 @@ class EvidenceModel(Model):
             gain = (fits[..., 1:] - candidates.of_ancestors(fits[..., 0])) * chosen[..., 1:]
             logits = Logits(logits.parent + fits[..., 0], logits.leaf, logits.child + gain)
         return Scores(logits, logits.positions(candidates))
-
-    def is_reranked(self, independent: bool) -> bool:
-        return bool(self.reranked[int(independent)])
 
     def _shortlist(self, candidates: Candidates, logits: Logits) -> Tensor:
         """The best parents as parents of a leaf, and the few likely positions under them that have a child."""

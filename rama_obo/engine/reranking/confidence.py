@@ -7,6 +7,7 @@ scores for ontologies that they never saw.
 import torch
 from torch import Tensor
 
+from rama_obo.engine.evidence.candidates import Candidates
 from rama_obo.engine.networks.scorer import IMPOSSIBLE
 from rama_obo.engine.reranking.shortlist import Shortlist
 
@@ -44,7 +45,7 @@ def signs(opinions: Tensor, listed: Shortlist, genus_share: Tensor) -> Tensor:
     lead, is_rival = share - (1 - share.exp()).clamp(min=1e-3).log(), is_genus.amax(1, keepdim=True) - is_genus
     columns = [
         *(logits, lead, logits.relu(), opinions.std(0, correction=0), torch.ones_like(logits)),
-        *(*map(listed.feature, _FEATURES), _modifiers(listed), is_genus, is_rival, genus_share),
+        *(*map(listed.feature, _FEATURES), modifiers(listed), is_genus, is_rival, genus_share),
         *(is_genus * own for own in (*map(listed.feature, _OF_GENUS), logits, genus_share)),
         is_rival * genus_share,
     ]
@@ -53,10 +54,10 @@ def signs(opinions: Tensor, listed: Shortlist, genus_share: Tensor) -> Tensor:
 
 def kind_of_answer(listed: Shortlist, first: Tensor) -> Tensor:
     """The place in `ANSWERS` [Q], given the slot of each first parent."""
-    return (listed.feature("query is defined") + _modifiers(listed)).gather(1, first[:, None])[:, 0].long()
+    return (listed.feature("query is defined") + modifiers(listed)).gather(1, first[:, None])[:, 0].long()
 
 
-def _modifiers(listed: Shortlist) -> Tensor:
+def modifiers(listed: Shortlist | Candidates) -> Tensor:
     """[Q, S]: whether a name stands in the genus phrase without being its noun, as in "A butter substitute"."""
     in_genus, has_noun = (listed.feature(f"names in definition: {how}") for how in ("in genus", "has the noun"))
     return in_genus * (1 - has_noun) * (1 - listed.feature(IS_GENUS))

@@ -75,7 +75,5 @@ def _from_format_2(weights: Weights, description: dict[str, Any]) -> tuple[Weigh
             new = renamed.get(old, "") + name.removeprefix(old)
             migrated[new] = tensor / settings["width"] if name.startswith("rama.matrices.") else tensor
     migrated["calibration.accuracy"] = torch.zeros(KINDS)
-    if settings["evidence"]:  # a term that is placed alone keeps the scores that it had
-        migrated["reranked"] = torch.tensor([True, False])
     unsaid = json.loads(Path(__file__).with_name("format_2.json").read_bytes())
     return migrated, description | unsaid | {"encoder_width": description["sizes"]["encoder_width"]}
