@@ -93,12 +93,10 @@ def rows(options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="*", default=SETS, metavar="SET")
-    parser.add_argument("--split", choices=["test", "val"], default="test", help="choose thresholds on val")
+    parser.add_argument("--split", choices=["test", "val"], default="test")
     parser.add_argument("--cache", type=Path, help="each set's RAMA_OBO_CACHE is CACHE/SET; by default an empty one")
     parser.add_argument("--draws", type=int, default=3)
-    parser.add_argument("--doubt", type=float, default=doubts.DOUBT, help="try another threshold")
     options = parser.parse_args()
-    doubts.DOUBT = options.doubt
     warnings.simplefilter("ignore")
     print_table(["Set", "Swapped", "Rest", "Ranker alone", "Verifier alone", "Both"], rows(options))
 

@@ -1,4 +1,4 @@
-"""Time and memory on generated ontologies that are large or oddly shaped (docs/speed.md).
+"""Time and memory on generated ontologies that are large or oddly shaped.
 
     python -m benchmarks.scale [CASE ...]
 
@@ -14,6 +14,7 @@ import rama_obo
 from benchmarks.common import BENCH, RAMA_OBO, print_table, run
 
 CHANCE = random.Random(0)
+COLUMNS = ["", "Cold", "Cold, processor time", "Warm", "Peak memory"]
 
 
 def natural(number):
@@ -53,19 +54,19 @@ def generate(folder, size, parent_of, rows):
 
 
 def measure(name):
+    """A cold run and a warm one."""
+    CHANCE.seed(0)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         generate(folder, *CASES[name])
         command = [*RAMA_OBO, "suggest", folder / "ontology.obo", folder / "terms.tsv", "-o", folder / "out"]
-        cold, warm = (run(command, folder / "cache") for _ in range(2))
-    print(name, cold, warm, file=sys.stderr)
-    return [
-        name,
-        f"{cold.processor_seconds:.0f} s",
-        f"{warm.processor_seconds:.1f} s",
-        f"{max(cold.gigabytes, warm.gigabytes):.1f} GB",
-    ]
+        return [run(command, folder / "cache") for _ in range(2)]
+
+
+def row(name, cold, warm):
+    times = f"{cold.seconds:.0f} s", f"{cold.processor_seconds:.0f} s", f"{warm.seconds:.1f} s"
+    return [name, *times, f"{max(cold.gigabytes, warm.gigabytes):.1f} GB"]
 
 
 if __name__ == "__main__":
-    print_table(["", "cold, processor time", "warm", "peak memory"], [measure(name) for name in sys.argv[1:] or CASES])
+    print_table(COLUMNS, [row(name, *measure(name)) for name in sys.argv[1:] or CASES])

@@ -1,10 +1,11 @@
-"""The first table of docs/speed.md: whole processes, timed beside the peer script in one run.
+"""The tables of docs/speed.md: whole processes, timed beside the peer script in one run.
 
-    python -m benchmarks.speed
+    python -m benchmarks.speed [--reference chebi.obo] [--large mondo.obo]...
 
 The peer needs `pip install obonet sentence-transformers`. Both encoders should be downloaded already.
 """
 
+import argparse
 import itertools
 import os
 import statistics
@@ -15,11 +16,13 @@ import warnings
 from pathlib import Path
 
 import rama_obo
+from benchmarks import scale
 from benchmarks.common import BENCH, RAMA_OBO, print_table, run
 
 ONTOLOGY = BENCH / "envo-releases" / "ontology.obo"
 HEADER, *ROWS = (BENCH / "envo-releases" / "test_terms.tsv").read_text(encoding="utf-8").splitlines()
 REPEATS = 3
+WITHOUT_BFLOAT16 = "import torch, rama_obo.cli; torch.cpu._is_avx512_bf16_supported = lambda: False; rama_obo.cli.run()"
 
 
 class Desk:
@@ -37,8 +40,8 @@ class Desk:
     def ours(self, *arguments):
         return run([*RAMA_OBO, *arguments], self.cache, allowed=(0, 1))
 
-    def suggest(self, ontology, table):
-        return self.ours("suggest", ontology, table, "-o", self.folder / "out")
+    def suggest(self, ontology, table, *options):
+        return self.ours("suggest", ontology, table, "-o", self.folder / "out", *options)
 
     def side_by_side(self):
         table = self.table()
@@ -61,21 +64,31 @@ def median(runs):
 
 
 def in_process(cache):
-    """Seconds for one term."""
+    """Seconds for one term as a row, and as the text of a request."""
     os.environ["RAMA_OBO_CACHE"] = str(cache)
-    suggester, terms = (
-        rama_obo.Suggester(ONTOLOGY).fit(),
-        rama_obo.load_terms(BENCH / "envo-releases" / "test_terms.tsv"),
-    )
-    times = []
-    for term in terms[:40]:
+    suggester, terms = rama_obo.Suggester(ONTOLOGY).fit(), rama_obo.load_terms(ONTOLOGY.with_name("test_terms.tsv"))
+    requests = [f"### Preferred term label\n\n{t.label}\n\n### Definition\n\n{t.definition}" for t in terms[40:80]]
+
+    def seconds(asked):
         start = time.perf_counter()
-        suggester.suggest([term])
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+        suggester.suggest(asked)
+        return time.perf_counter() - start
+
+    return [statistics.median(map(seconds, each)) for each in ([[term] for term in terms[:40]], requests)]
+
+
+def large(path):
+    with tempfile.TemporaryDirectory() as scratch:
+        desk = Desk(Path(scratch))
+        runs = [desk.suggest(path, desk.table()) for _ in range(2)]
+    return scale.row(f"{path}, {len(rama_obo.load_ontology(path).live):,} terms", *runs)
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--reference", type=Path, help="also time a warm run with this one")
+    parser.add_argument("--large", type=Path, action="append", default=[], help="also time this ontology")
+    arguments = parser.parse_args()
     warnings.simplefilter("ignore", rama_obo.RamaWarning)
     with tempfile.TemporaryDirectory() as scratch:
         desk = Desk(Path(scratch))
@@ -89,7 +102,9 @@ def main():
         )
         desk.ours("check", desk.edited(REPEATS), "--base", ONTOLOGY)  # the first check also trains the verifier
         check = median(desk.ours("check", desk.edited(REPEATS + 1 + n), "--base", ONTOLOGY) for n in range(REPEATS))
-        large = desk.suggest(ONTOLOGY, BENCH / "aro-releases" / "test_terms.tsv")
+        batch = desk.suggest(ONTOLOGY, BENCH / "aro-releases" / "test_terms.tsv")
+        command = [sys.executable, "-c", WITHOUT_BFLOAT16, "suggest", ONTOLOGY, desk.table(), "-o", desk.folder / "out"]
+        wide, (row, request) = run(command, desk.folder / "another cache"), in_process(desk.cache)
         rows = [
             [
                 "Cold `suggest`",
@@ -97,17 +112,29 @@ def main():
                 f"{peer_cold.seconds:.1f} s",
                 f"{cold.seconds / peer_cold.seconds:.2f} times the peer's",
             ],
+            [
+                "The same without bfloat16",
+                f"{wide.seconds:.1f} s",
+                None,
+                f"{wide.seconds / peer_cold.seconds:.2f} times",
+            ],
             ["Warm `suggest`", f"{warm:.2f} s", f"{peer_warm:.2f} s", f"{peer_warm / warm:.1f} times faster"],
             ["`suggest` after 20 terms changed", f"{edited:.2f} s", None, f"{edited / warm:.2f} times warm"],
             ["`check` of those 20 terms", f"{check:.2f} s", None, f"{check / warm:.2f} times warm"],
-            ["A batch of 1,747, warm", f"{large.seconds:.1f} s", None, f"{1747 / large.seconds:.0f} terms a second"],
-            ["One term, fitted `Suggester`", f"{in_process(desk.cache) * 1000:.0f} ms", None, None],
+            ["A batch of 1,747, warm", f"{batch.seconds:.1f} s", None, f"{1747 / batch.seconds:.0f} terms a second"],
+            ["One term, fitted `Suggester`", f"{row * 1000:.0f} ms", None, None],
+            ["One request, the same", f"{request * 1000:.0f} ms", None, None],
             ["`--help`", f"{median(desk.ours('--help') for _ in range(REPEATS)):.2f} s", None, None],
             ["`patch`", f"{patch:.2f} s", None, None],
             ["Peak memory, cold", f"{cold.gigabytes:.2f} GB", f"{peer_cold.gigabytes:.2f} GB", None],
             ["Peak memory, warm", f"{warm_runs[0].gigabytes:.2f} GB", f"{peer_runs[0].gigabytes:.2f} GB", None],
         ]
+        if arguments.reference:
+            informed = desk.suggest(ONTOLOGY, desk.table(), "--reference", arguments.reference)
+            rows.append([f"Warm, with {arguments.reference.name}", f"{informed.seconds:.1f} s", None, None])
     print_table(["", "rama-obo", "peer.py", ""], rows)
+    generated = [scale.row(name, *scale.measure(name)) for name in ("20000-rows", "100000-terms")]
+    print_table(scale.COLUMNS, [*map(large, arguments.large), *generated])
 
 
 if __name__ == "__main__":

@@ -10,8 +10,8 @@ from rama_obo.checker.rankings import rank
 from rama_obo.ontology import Term
 from rama_obo.values.ranking import RankedParent, Ranking
 
-DOUBT = -8.5  # the score under which an edge is doubtful; chosen on the validation sets, as are the weights
-SIBLING_WEIGHT = 8.0
+DOUBT = -6.6  # the score under which an edge is doubtful; `python -m tools.fit_check` makes it, and the weights
+SIBLING_WEIGHT = 12.0
 VERIFIER_WEIGHT = 3.0
 LEAST_CONFIDENCE = 1e-4
 SUGGESTIONS = 3

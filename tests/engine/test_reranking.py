@@ -59,11 +59,18 @@ def test_definitions_that_slipped_by_a_row_are_not_confident_and_the_right_ones_
         assert not confident(suggester.suggest(list(zip(labels, slipped, strict=True))))
 
 
-def test_rows_that_differ_in_one_word_are_siblings(suggester):
-    rows = [
-        (f"mould colonizing {what}", f"A fungus that grows on {what}.") for what in ("rock", "silt", "wood", "clay")
-    ]
+@pytest.mark.parametrize(
+    ("label", "definition"),
+    [("cheese ripened on {}", "Ripened for months on {}."), ("vegetable growing on {}", "Grows on {}.")],
+)
+def test_rows_that_differ_in_one_word_are_siblings(suggester, label, definition):
+    rows = [(label.format(what), definition.format(what)) for what in ("rock", "silt", "wood", "clay")]
     assert not set(firsts(suggester.suggest(rows)).values()) & {label for label, _ in rows}
+
+
+def test_rows_that_fit_nowhere_get_no_likely_parent(suggester):
+    rows = [(f"mould colonizing {what}", f"A fungus that grows on {what}.") for what in ("rock", "silt", "wood")]
+    assert max(entry.candidates[0].confidence for entry in suggester.suggest(rows)) < 0.2
 
 
 def test_given_parents_teach_the_rows_that_have_none_and_not_each_other(ranker, kitchen):
