@@ -17,7 +17,9 @@ from tools.pretrain.shortlists import KINDS
 STEPS, BATCH_SIZE, LEARNING_RATE, WEIGHT_DECAY = 1200, 128, 2e-3, 0.1
 UNDATED_WEIGHT = 0.6  # of a step that was made from the highest IDs
 CALIBRATED = 8  # of each query's best parents
-PRECISION = 0.95  # that `confident` must have had, by family, on ontologies that were left out
+# That `confident` must have had, by family, on ontologies that were left out. Labels alone mislead a whole ontology
+# at a time: at 0.95, some of those ontologies were under 80% right.
+PRECISIONS = {"without a definition": 0.98, "with a definition": 0.95, "modifier": 0.95}
 THRESHOLDS = torch.arange(80, 100) / 100
 
 
@@ -81,7 +83,9 @@ def calibrate(reranker, data, opinions):
     real, imitated = data.dated & ~data.of_kind("hidden", "given", "slipped"), data.of_kind("reworded", "stranger")
     for number, answer in enumerate(ANSWERS):
         own = (imitated if answer == "modifier" else real) & (answers == number)
-        reranker.confident_from[number] = _threshold(odds[own].sigmoid(), is_right[own], weights[own])
+        reranker.confident_from[number] = _threshold(
+            odds[own].sigmoid(), is_right[own], weights[own], PRECISIONS[answer]
+        )
     return logits, odds.sigmoid() >= reranker.confident_from[answers]
 
 
@@ -93,12 +97,12 @@ def _logistic_curve(inputs, right, weights):
     return minimize(loss, inputs.shape[2])
 
 
-def _threshold(confidences, right, weights):
+def _threshold(confidences, right, weights, precision):
     """The lowest from which the promise held, and held from every higher one; 1, which is never, if there is none."""
     lowest = 1.0
     for threshold in THRESHOLDS.flip(0).tolist():
         answered = weights * (confidences >= threshold)
-        if answered @ right.float() < PRECISION * answered.sum():
+        if answered @ right.float() < precision * answered.sum():
             break
         lowest = threshold if answered.any() else lowest
     return lowest
