@@ -4,6 +4,7 @@ import os
 import shutil
 
 from selenium import webdriver
+from selenium.common import WebDriverException
 from selenium.webdriver.support.wait import WebDriverWait
 
 CHROMIUM_FLAGS = [
@@ -73,5 +74,7 @@ def show_report(browser, path):
     wait_for_start_up(browser)
 
 
-def wait_for_start_up(browser):
-    wait_until(browser, lambda: browser.execute_script("return document.getElementById('tally').textContent"))
+def wait_for_start_up(browser, condition="true"):
+    """Asked in one script, since a page may load anew meanwhile. A script cut off by that fails, or gives None."""
+    script = f"return document.getElementById('tally')?.textContent && {condition}"
+    WebDriverWait(browser, 30, 0.01, [WebDriverException]).until(lambda _: browser.execute_script(script))

@@ -53,6 +53,9 @@ class Page:
     def wait_until(self, condition):
         return launcher.wait_until(self.browser, condition)
 
+    def wait_for_reload(self):
+        launcher.wait_for_start_up(self.browser, "!window.errors")  # only a page that `open` loaded has the list
+
     def texts(self, selector):
         return self.run("return [...document.querySelectorAll(arguments[0])].map((each) => each.textContent)", selector)
 

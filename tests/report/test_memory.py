@@ -154,8 +154,8 @@ def test_a_stale_tab_loads_the_newer_report_once_that_is_opened(waters):
     waters.on("mere", "2")
     older = waters.suggest([*TERMS, "rill"]).new_tab()
     waters.browser.switch_to.window(older)
-    waters.wait_until(lambda: "rill" in waters.rows())
-    assert waters.rows()["mere"] == "✓ pond"
+    waters.wait_for_reload()
+    assert "rill" in waters.rows() and waters.rows()["mere"] == "✓ pond"
 
 
 def test_a_file_from_a_stale_tab_drops_no_newer_row(waters):
