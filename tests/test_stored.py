@@ -28,13 +28,14 @@ def test_a_model_of_format_1_scores_as_it_did():
 def test_a_model_of_format_2_gives_the_positions_that_it_gave(shared, name):
     folder = shared / "stored"
     suggester = rama_obo.Suggester(shared / "inputs/defaults/kitchen.obo", model=folder / name)
-    result = suggester.suggest(folder / "new_terms.tsv", independent=True, positions=3)
+    result = suggester.suggest(folder / "new_terms.tsv", independent=True, positions=6)
     with (folder / f"{name}-positions.tsv").open(encoding="utf-8") as file:
-        gave = {
-            (r["id"], r["parent_id"], r["child_id"]): float(r["score"]) for r in csv.DictReader(file, delimiter="\t")
-        }
+        rows = [row for row in csv.DictReader(file, delimiter="\t") if row["id"] in result.new]
+    # Processors round differently, so positions that nearly tie may change places.
     gives = {(entry.id, *each[:2]): each.score for entry in result for each in entry.positions}
-    assert gives == pytest.approx({key: score for key, score in gave.items() if key[0] in result.new}, abs=0.25)
+    gave = pytest.approx([float(row["score"]) for row in rows], abs=0.25)
+    assert [gives[row["id"], row["parent_id"], row["child_id"]] for row in rows] == gave
+    assert [each.score for entry in result for each in entry.positions[:3]] == gave
 
 
 def test_a_review_of_format_1_gives_the_patch_that_it_gave(tmp_path):
