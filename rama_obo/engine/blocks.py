@@ -8,7 +8,8 @@ from torch import Tensor
 
 from rama_obo.engine.text.encodings import Encodings
 from rama_obo.engine.text.mentions import occurrences
-from rama_obo.engine.text.texts import Texts, Wording
+from rama_obo.engine.text.texts import Texts
+from rama_obo.engine.text.wording import Wording
 from rama_obo.values.new_term import NewTerm
 
 WHOLE = 2500  # rows that are still ranked as one block

@@ -53,10 +53,12 @@ def in_pieces(mapping: Callable[[torch.Tensor], torch.Tensor], vectors: torch.Te
 
 def products(rows: torch.Tensor, columns: torch.Tensor) -> torch.Tensor:
     """Of compact vectors [n, width] and [m, width], as float32 [n, m]. Rows are widened a few at a time, if need be."""
+    if len(columns) == 1:  # widening would take several times as long as the product
+        return rows.mv(columns[0]).float()[:, None]
     if fast_dtype(rows.device) == rows.dtype:
         return (rows @ columns.T).float()
     wide = columns.float().T
-    return in_pieces(lambda piece: piece @ wide, rows, 512 * batch_scale(rows.device))
+    return in_pieces(lambda piece: piece @ wide, rows, 2048 * batch_scale(rows.device))
 
 
 def mixed_precision(device: torch.device, *, wanted: bool) -> torch.autocast:

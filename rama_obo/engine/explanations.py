@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from rama_obo.engine.text.phrases import MAX_CHARACTERS, body_of, spans_of_words
-from rama_obo.engine.text.texts import Wording
+from rama_obo.engine.text.wording import Wording
 
 LEAST_INFLUENCE = 0.1  # of a word that is shaded
 FEATURES = (

@@ -7,6 +7,7 @@ import torch
 
 from rama_obo.engine.devices import working_on
 from rama_obo.engine.index.catalog import Catalog
+from rama_obo.engine.keeping import kept_json
 from rama_obo.engine.networks.model import EvidenceModel, new_model
 from rama_obo.engine.ranker import Ranker
 from rama_obo.engine.settings import Settings
@@ -14,7 +15,8 @@ from rama_obo.engine.storage import cached, folders, shipped
 from rama_obo.engine.storage.packing import Trained
 from rama_obo.engine.text.encoder import Encoder
 from rama_obo.engine.text.encodings import encode
-from rama_obo.engine.text.texts import Texts, texts_to_encode
+from rama_obo.engine.text.texts import Texts
+from rama_obo.engine.text.wording import texts_to_encode
 from rama_obo.engine.training.trainer import train_model
 from rama_obo.errors import RamaError, warn
 from rama_obo.ontology import Ontology
@@ -71,9 +73,11 @@ def learn(
 
 
 def read_texts(catalog: Catalog, encoder: Encoder, state_width: int | None = None) -> Texts:
-    encodings = encode(encoder, texts_to_encode(catalog.wordings), state_width)
+    keep = cached.keeper(catalog, encoder.cache_key)
+    texts = kept_json(keep, "texts", lambda: list(dict.fromkeys(texts_to_encode(catalog.wordings))))
+    encodings = encode(encoder, map(tuple, texts), state_width)
     with working_on(encodings.device):
-        return Texts(catalog.wordings, encodings)
+        return Texts(catalog.wordings, encodings, keep=keep)
 
 
 def _texts_to_train_on(catalog: Catalog, encoder: Encoder, settings: Settings) -> Texts:

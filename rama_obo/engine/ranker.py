@@ -10,7 +10,6 @@ from rama_obo.engine.devices import working_on
 from rama_obo.engine.duplicates.search import Duplicates
 from rama_obo.engine.evidence.query_batch import QueryBatch
 from rama_obo.engine.index.catalog import Catalog
-from rama_obo.engine.index.edge_statistics import fit_maps
 from rama_obo.engine.index.graph import ROOT_NODE, Graph
 from rama_obo.engine.index.ontology_index import OntologyIndex
 from rama_obo.engine.index.taxonomy import Taxonomy
@@ -21,7 +20,8 @@ from rama_obo.engine.storage import cached
 from rama_obo.engine.storage.shipped import Shipped
 from rama_obo.engine.text.encoder import Encoder
 from rama_obo.engine.text.encodings import Encodings, encode
-from rama_obo.engine.text.texts import Texts, Wording, texts_to_encode
+from rama_obo.engine.text.texts import Texts
+from rama_obo.engine.text.wording import Wording, texts_to_encode
 from rama_obo.ontology import Ontology
 from rama_obo.plumbing import progress
 from rama_obo.values.new_term import NewTerm
@@ -106,13 +106,8 @@ class Ranker:
 
     @cached_property
     def _whole_index(self) -> OntologyIndex:
-        graph, name = (
-            Graph(self.catalog.parents),
-            cached.run_name(self.catalog, self.model.settings, self.encoder.cache_key),
-        )
-        maps = cached.fitted(name, lambda: fit_maps(self.texts, graph))
-        maps = {key: own.to(self.texts.encodings.device) for key, own in maps.items()}
-        return OntologyIndex(self.catalog, self.texts, graph, self._references, maps)
+        keep = cached.keeper(self.catalog, self.encoder.cache_key)
+        return OntologyIndex(self.catalog, self.texts, Graph(self.catalog.parents), self._references, keep)
 
     def _rank(self, batch: QueryBatch, terms: Sequence[NewTerm], wanted: Wanted) -> Iterator[Ranking]:
         given, settings = self.given(terms, batch.independent), self.model.settings

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rama_obo.engine.index.graph import ROOT_NODE
 from rama_obo.engine.ranker import Ranker
 from rama_obo.engine.text.encodings import encode
-from rama_obo.engine.text.texts import Wording
+from rama_obo.engine.text.wording import Wording
 from rama_obo.values.new_term import NewTerm
 
 NEAREST = 30

@@ -12,7 +12,8 @@ from rama_obo.engine.evidence.schema import FEATURES
 from rama_obo.engine.index.catalog import Catalog
 from rama_obo.engine.loading import read_texts
 from rama_obo.engine.ranker import Ranker
-from rama_obo.engine.text.texts import Texts, Wording
+from rama_obo.engine.text.texts import Texts
+from rama_obo.engine.text.wording import Wording
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 

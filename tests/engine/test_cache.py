@@ -8,6 +8,8 @@ from click.testing import CliRunner
 from rama_obo import NewTerm, Ontology, RamaWarning, Term
 from rama_obo.cli import main
 from rama_obo.engine import load_ranker, loading
+from rama_obo.engine.keeping import afresh
+from rama_obo.engine.storage import cached
 from rama_obo.engine.text.encoder import Encoder
 from rama_obo.plumbing import cache
 
@@ -42,6 +44,18 @@ def test_a_small_change_encodes_only_itself_and_trains_nothing(kitchen, quick, w
     ranker = load_ranker(Ontology([*kitchen.values(), Term("KITCHEN:999", "sweet salt")]), **quick)
     assert work == {"texts": [("sweet salt", ""), ("sweet", ""), ("salt", "")], "trainings": 1}
     assert "KITCHEN:999" in {parent.id for parent in ranker.rank(TERMS, top=500)[0].parents}
+
+
+@pytest.mark.parametrize(
+    "change", [{}, {"namespace": "other"}, {"synonyms": ("soft bread",)}, {"label": "bread"}, {"parents": ()}], ids=str
+)
+def test_what_is_kept_of_an_ontology_ranks_as_if_it_were_derived_afresh(kitchen, quick, monkeypatch, change):
+    terms = [NewTerm("soft bread", "A bread which is soft.", "N:1", namespace="other")]
+    load_ranker(kitchen, **quick).rank(terms)
+    changed = Ontology([term._replace(**change) if term.label == "cheddar" else term for term in kitchen.values()])
+    ranked = load_ranker(changed, **quick).rank(terms, top=500)
+    monkeypatch.setattr(cached, "keeper", lambda *_: afresh)
+    assert ranked == load_ranker(changed, **quick).rank(terms, top=500)
 
 
 @pytest.mark.parametrize("change", ["a term fewer", "many reworded", "another seed", "another encoder"])

@@ -18,7 +18,8 @@ from rama_obo.engine.settings import Settings
 from rama_obo.engine.text.bags import Bags
 from rama_obo.engine.text.name_search import NameSearch
 from rama_obo.engine.text.phrases import stem_of, words
-from rama_obo.engine.text.texts import Texts, Wording
+from rama_obo.engine.text.texts import Texts
+from rama_obo.engine.text.wording import Wording
 from rama_obo.engine.training.episodes import MAX_FAMILY, _history, _layer, episodes
 from rama_obo.engine.training.examples import prepare
 from rama_obo.ontology import reachable

@@ -8,7 +8,7 @@ from rama_obo.engine.index.catalog import Catalog
 from rama_obo.engine.loading import read_texts
 from rama_obo.engine.ranker import Ranker
 from rama_obo.engine.text.encoder import Encoder
-from rama_obo.engine.text.texts import Wording
+from rama_obo.engine.text.wording import Wording
 
 pytestmark = pytest.mark.filterwarnings("ignore:the ontology is too small")
 ORGANS = ["lung", "liver", "spleen", "stomach", "bladder", "pancreas", "skin", "left ventricle"]

@@ -10,7 +10,8 @@ from rama_obo.engine.index.graph import Graph
 from rama_obo.engine.index.ontology_index import OntologyIndex
 from rama_obo.engine.loading import read_texts
 from rama_obo.engine.text.encodings import encode
-from rama_obo.engine.text.texts import Texts, Wording, texts_to_encode
+from rama_obo.engine.text.texts import Texts
+from rama_obo.engine.text.wording import Wording, texts_to_encode
 from tools.pretrain.steps import is_banned
 
 

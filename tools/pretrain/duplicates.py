@@ -29,7 +29,8 @@ from rama_obo.engine.index.graph import Graph
 from rama_obo.engine.settings import DEFAULT_ENCODER
 from rama_obo.engine.text.encoder import Encoder
 from rama_obo.engine.text.encodings import encode
-from rama_obo.engine.text.texts import Texts, Wording, texts_to_encode
+from rama_obo.engine.text.texts import Texts
+from rama_obo.engine.text.wording import Wording, texts_to_encode
 from rama_obo.placement.duplicates import DuplicateFinder
 from tools.pretrain import steps
 from tools.pretrain.fitting import fit

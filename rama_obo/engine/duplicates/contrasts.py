@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import pairwise, product
 
 from rama_obo.engine.text.phrases import MAX_CHARACTERS, split
-from rama_obo.engine.text.texts import Wording
+from rama_obo.engine.text.wording import Wording
 
 _COUNTS = (
     "one first primary i, two second secondary ii, three third tertiary iii, four fourth quaternary iv, five fifth v, "

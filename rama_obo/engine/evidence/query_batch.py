@@ -1,5 +1,6 @@
 """A batch of queries against an ontology. Unless independent, its rows are terms too, numbered after the graph's."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 
@@ -33,7 +34,7 @@ class QueryBatch:
         self.namespaces = torch.cat([group.texts.namespaces for group in self.groups])
         self.label_words = torch.cat([group.texts.label_words for group in self.groups])
         self.query_words = texts.label_words
-        self._voters = (graph.up.lengths > 0).float().log()[:, None]
+        self._voters = (graph.up.lengths > 0).float()[:, None]
 
         seen = self.visible.split([len(group.texts) for group in self.groups])
         groups = [(group.texts, visible) for group, visible in zip(self.groups, seen, strict=True)]
@@ -82,7 +83,8 @@ class QueryBatch:
 
     def neighbours(self, similarity: Tensor) -> Tensor:
         """The say of each term of the graph in a vote [graph's terms, rows]; the most alike have most."""
-        return torch.add(self._voters, similarity[: len(self.graph)], alpha=SHARPNESS).softmax(0).nan_to_num_()
+        say = (similarity[: len(self.graph)] * (SHARPNESS / math.log(2))).exp2_().mul_(self._voters)
+        return say.div_(say.sum(0).clamp_(min=1e-30))  # torch's softmax down the columns takes twice as long
 
     def votes(self, similarity: Tensor) -> Tensor:
         """The say that each term's children have together [terms, rows]."""

@@ -1,5 +1,6 @@
 """An ontology's live terms, numbered for the engine."""
 
+import hashlib
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -10,7 +11,7 @@ from rama_obo import ontology as model
 from rama_obo.engine.index.graph import ROOT_NODE
 from rama_obo.engine.ragged import Ragged
 from rama_obo.engine.text.encodings import content_key
-from rama_obo.engine.text.texts import Wording
+from rama_obo.engine.text.wording import Wordings
 from rama_obo.errors import RamaError
 
 
@@ -25,7 +26,7 @@ class Catalog:
             )
         undeclared = {parent for term in declared for parent in term.parents if parent not in ontology}
         self.terms = [model.Term(model.ROOT), *declared, *map(model.Term, sorted(undeclared - {model.ROOT}))]
-        self.ontology = ontology
+        self.ontology, self.wordings = ontology, Wordings(self.terms)
         self.numbers = {term.id: number for number, term in enumerate(self.terms)}
         self.parents = [(), *(self._parents(term) for term in self.terms[1:])]
         # What relationships point at is numbered as the terms are, and on from them where it is none of them.
@@ -34,10 +35,6 @@ class Catalog:
 
     def __len__(self) -> int:
         return len(self.terms)
-
-    @cached_property
-    def wordings(self) -> list[Wording]:
-        return list(map(Wording.of, self.terms))
 
     @cached_property
     def targets(self) -> Ragged:
@@ -82,6 +79,12 @@ class Catalog:
             for t in self.terms
         )
         return torch.stack([_hashes(term.id for term in self.terms), _hashes(contents)], 1)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with anything that is kept of the ontology."""
+        besides = repr((self.own, [term.namespace for term in self.terms])).encode(errors="replace")
+        return hashlib.sha256(self.hashes.numpy(force=True).tobytes() + besides).hexdigest()
 
     @cached_property
     def known_ids(self) -> Tensor:

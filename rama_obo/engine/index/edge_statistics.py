@@ -8,6 +8,7 @@ from torch.nn.functional import normalize
 
 from rama_obo.engine.devices import compact, in_pieces
 from rama_obo.engine.index.graph import Graph
+from rama_obo.engine.keeping import Keeper
 from rama_obo.engine.text.bags import BUCKETS, Bags
 from rama_obo.engine.text.texts import Texts
 
@@ -15,33 +16,9 @@ RIDGE = 1.0
 MAX_EDGES = 20_000
 
 
-def fit_maps(texts: Texts, graph: Graph) -> dict[str, Tensor]:
-    """The linear maps of `EdgeStatistics`, which are small, and slow to fit."""
-    (children, parents, weights), maps = _edges(graph), {}
-    for kind in ("whole", "label"):
-        lower, upper = (texts.vectors[kind][ends].float() for ends in (children, parents))
-        maps[f"to parent's {kind}"] = _ridge(lower, upper - lower / 2, weights)
-
-    # Directions in which siblings differ say little about the family, so they are shrunk.
-    whole = texts.vectors["whole"]
-    spread = (whole[children] - graph.down.reduce(whole, "mean")[parents]) * weights[:, None].sqrt()
-    scatter = spread.T @ spread
-    identity = torch.eye(len(scatter))
-    root = torch.linalg.cholesky(scatter + (scatter.diagonal().mean() + 1e-2) * identity)
-    maps["whitening"] = torch.linalg.solve_triangular(root, identity, upper=False).T
-
-    seen = graph.visible.nonzero()[:, 0]
-    seen = seen[:: len(seen) // MAX_EDGES + 1]
-    maps["centre"] = whole[seen].float().mean(0)
-    sizes = graph.down.lengths[seen].float()
-    standing = torch.stack([sizes.clamp(max=1), sizes.log1p(), graph.depths[seen] / 10], 1)
-    maps["to standing"] = _ridge(texts.vectors["label"][seen].float(), standing, torch.ones(len(seen)))
-    return {name: own.contiguous() for name, own in maps.items()}
-
-
 class EdgeStatistics:
-    def __init__(self, texts: Texts, graph: Graph, maps: dict[str, Tensor] | None = None) -> None:
-        self._maps, edges = maps or fit_maps(texts, graph), _edges(graph)
+    def __init__(self, texts: Texts, graph: Graph, keep: Keeper) -> None:
+        self._maps, edges = keep("maps", lambda: _fit_maps(texts, graph)), _edges(graph)
         self._inheritance = {
             kind: _inheritance(texts.sets["label"], texts.sets[kind], *edges) for kind in ("label", "words")
         }
@@ -64,6 +41,29 @@ class EdgeStatistics:
         present, absent = self._inheritance[kind]
         labels = texts.sets["label"]
         return labels.weighted(present - absent), labels.weighted(absent).totals()
+
+
+def _fit_maps(texts: Texts, graph: Graph) -> dict[str, Tensor]:
+    (children, parents, weights), maps = _edges(graph), {}
+    for kind in ("whole", "label"):
+        lower, upper = (texts.vectors[kind][ends].float() for ends in (children, parents))
+        maps[f"to parent's {kind}"] = _ridge(lower, upper - lower / 2, weights)
+
+    # Directions in which siblings differ say little about the family, so they are shrunk.
+    whole = texts.vectors["whole"]
+    spread = (whole[children] - graph.down.reduce(whole, "mean")[parents]) * weights[:, None].sqrt()
+    scatter = spread.T @ spread
+    identity = torch.eye(len(scatter))
+    root = torch.linalg.cholesky(scatter + (scatter.diagonal().mean() + 1e-2) * identity)
+    maps["whitening"] = torch.linalg.solve_triangular(root, identity, upper=False).T
+
+    seen = graph.visible.nonzero()[:, 0]
+    seen = seen[:: len(seen) // MAX_EDGES + 1]
+    maps["centre"] = whole[seen].float().mean(0)
+    sizes = graph.down.lengths[seen].float()
+    standing = torch.stack([sizes.clamp(max=1), sizes.log1p(), graph.depths[seen] / 10], 1)
+    maps["to standing"] = _ridge(texts.vectors["label"][seen].float(), standing, torch.ones(len(seen)))
+    return {name: own.contiguous() for name, own in maps.items()}
 
 
 def _edges(graph: Graph) -> tuple[Tensor, Tensor, Tensor]:

@@ -9,40 +9,45 @@ from torch.nn import functional
 
 from rama_obo.engine.index.graph import Graph
 from rama_obo.engine.index.tally import Tally, key_of
+from rama_obo.engine.keeping import Keeper, kept_as
 from rama_obo.engine.links import Links
 from rama_obo.engine.text.mentions import Occurrences, occurrences
 from rama_obo.engine.text.texts import Texts
 
 USUAL_RATE = 0.2  # where the ontology gives no case of a kind of mention
+_OF_ANCESTORS = ("place", "pattern")  # the contexts by which more distant kin are counted too
 
 
 class MentionRates:
-    def __init__(self, texts: Texts, graph: Graph, cases: Tensor) -> None:
+    def __init__(self, texts: Texts, graph: Graph, cases: Tensor, keep: Keeper) -> None:
         """Rates are measured on the terms `cases`."""
-        found = occurrences(texts, [(texts, graph.visible)], cases)
-        found = found.take(found.longest)
-        keys, direct = _contexts(texts, found), graph.has_edges(found.text, found.named)
-        ones = torch.ones_like(direct)
-        self._direct = {name: Tally(own, direct, ones) for name, own in keys.items()}
-        heads = _heads(texts, found)
-        above = graph.is_below(found.text[heads], found.named[heads])
-        self._above = {name: Tally(keys[name][heads], above, ones[heads]) for name in ("place", "pattern")}
+        self._tallies = kept_as(keep, "mentions", Tally, lambda: _count(texts, graph, cases))
 
     def of(self, queries: Texts, found: Occurrences) -> Links:
         found = found.take(found.longest)
         keys, heads = _contexts(queries, found), _heads(queries, found)
-        rates = _rates(self._direct, keys, "parent by") | {
-            name: rate * heads for name, rate in _rates(self._above, keys, "ancestor by").items()
-        }
+        above = self._rates("ancestor", {name: keys[name] for name in _OF_ANCESTORS})
+        rates = self._rates("parent", keys) | {name: rate * heads for name, rate in above.items()}
         parts = {"definition": found.in_label == 0, "label": found.in_label == 1}
         values = {f"{part} mention: {name}": rate * own for part, own in parts.items() for name, rate in rates.items()}
         return Links(found.text, found.named, values | {"mention rate": rates["parent by next word"]})
 
+    def _rates(self, kin: str, keys: dict[str, Tensor]) -> dict[str, Tensor]:
+        usual = self._tallies[f"{kin} by place"].rate(keys["place"], USUAL_RATE)
+        return {
+            f"{kin} by {name}": usual if name == "place" else self._tallies[f"{kin} by {name}"].rate(own, usual)
+            for name, own in keys.items()
+        }
 
-def _rates(tallies: dict[str, Tally], keys: dict[str, Tensor], prefix: str) -> dict[str, Tensor]:
-    usual = tallies["place"].rate(keys["place"], USUAL_RATE)
-    return {
-        f"{prefix} {name}": usual if name == "place" else own.rate(keys[name], usual) for name, own in tallies.items()
+
+def _count(texts: Texts, graph: Graph, cases: Tensor) -> dict[str, Tally]:
+    found = occurrences(texts, [(texts, graph.visible)], cases)
+    found = found.take(found.longest)
+    keys, heads = _contexts(texts, found), _heads(texts, found)
+    direct, above = graph.has_edges(found.text, found.named), graph.is_below(found.text[heads], found.named[heads])
+    ones = torch.ones_like(direct)
+    return {f"parent by {name}": Tally.of(own, direct, ones) for name, own in keys.items()} | {
+        f"ancestor by {name}": Tally.of(keys[name][heads], above, ones[heads]) for name in _OF_ANCESTORS
     }
 
 

@@ -13,6 +13,7 @@ from rama_obo.engine.index.rewrites import Rewrites
 from rama_obo.engine.index.similarity import Profile
 from rama_obo.engine.index.taxonomy import Taxonomy
 from rama_obo.engine.index.word_edits import WordEdits
+from rama_obo.engine.keeping import Keeper, afresh
 from rama_obo.engine.text.texts import Texts
 
 MOST_CASES = 30_000  # terms on which rates are measured
@@ -25,11 +26,10 @@ class OntologyIndex:
         texts: Texts,
         graph: Graph,
         references: Sequence[Taxonomy] = (),
-        maps: dict[str, Tensor] | None = None,
+        keep: Keeper = afresh,
     ) -> None:
-        """`maps` are those of `fit_maps`, where they are at hand."""
         self.catalog, self.graph = catalog, graph
-        self.statistics = EdgeStatistics(texts, graph, maps)
+        self.statistics = EdgeStatistics(texts, graph, keep)
         self.terms = Profile(texts, self.statistics)
         self.facts = _structure(graph) | _fit(self.terms, graph) | _standing(catalog, graph)
 
@@ -39,9 +39,9 @@ class OntologyIndex:
         cases = cases[:: len(cases) // MOST_CASES + 1]
         parents = graph.up.take(cases)
         self.word_edits = WordEdits(texts.label_words, cases[parents.owners], parents.values)
-        self.mention_rates = MentionRates(texts, graph, cases)
+        self.mention_rates = MentionRates(texts, graph, cases, keep)
         taxonomies = [Taxonomy(texts.names, graph, catalog.targets), *references]
-        self.rewrites = Rewrites(texts, graph, self.word_edits, taxonomies, cases)
+        self.rewrites = Rewrites(texts, graph, self.word_edits, taxonomies, cases, keep)
 
 
 def _standing(catalog: Catalog, graph: Graph) -> dict[str, Tensor]:

@@ -15,6 +15,7 @@ from rama_obo.engine.index.graph import Graph
 from rama_obo.engine.index.tally import Tally, key_of
 from rama_obo.engine.index.taxonomy import Taxonomy
 from rama_obo.engine.index.word_edits import WordEdits
+from rama_obo.engine.keeping import Keeper, afresh, kept_as
 from rama_obo.engine.links import Links
 from rama_obo.engine.text.texts import Texts
 from rama_obo.engine.text.word_sums import Lookup, Phrases
@@ -39,23 +40,21 @@ class Hits(NamedTuple):
 
 class Rewrites:
     def __init__(
-        self, texts: Texts, graph: Graph, edits: WordEdits, taxonomies: Sequence[Taxonomy], cases: Tensor
+        self, texts: Texts, graph: Graph, edits: WordEdits, taxonomies: Sequence[Taxonomy], cases: Tensor, keep: Keeper
     ) -> None:
         """Rates are measured on the terms `cases`. The first taxonomy is the ontology's own."""
         self._texts, self._graph, self._taxonomies = texts, graph, taxonomies
         removed, change = edits.commonest_first()
         self._rules = Lookup(removed, change)
-        self._tallies = {}
-        for name, hits in self._hits(texts, cases, _resolver(texts, texts, graph, with_rows=False)).items():
-            right = graph.has_edges(hits.source, hits.target)
-            self._tallies[name] = [Tally(keys, right, torch.ones_like(right)) for keys in (hits.kind, hits.rule)]
+        keep = keep if len(taxonomies) == 1 else afresh  # a keeper knows nothing of references
+        self._tallies = kept_as(keep, "rewrites", Tally, lambda: self._count(cases))
 
     def of(self, queries: Texts, *, independent: bool) -> Links:
         """From each query to the terms, and unless `independent` the rows, that its label is rewritten into."""
         resolve = _resolver(queries, self._texts, self._graph, with_rows=not independent)
         parts = []
         for name, hits in self._hits(queries, torch.arange(len(queries)), resolve).items():
-            by_kind, by_rule = self._tallies[name]
+            by_kind, by_rule = self._tallies[f"{name} by kind"], self._tallies[f"{name} by rule"]
             right, cases = by_rule[hits.rule]
             # A mined rule is right for the edge that it came from, so its kind's rate would flatter it.
             rate = (
@@ -68,6 +67,14 @@ class Rewrites:
             }
             parts.append(Links(hits.source, hits.target, values | {"rewrite rate": rate}))
         return Links.joined(parts)
+
+    def _count(self, cases: Tensor) -> dict[str, Tally]:
+        texts, tallies = self._texts, {}
+        for name, hits in self._hits(texts, cases, _resolver(texts, texts, self._graph, with_rows=False)).items():
+            right = self._graph.has_edges(hits.source, hits.target)
+            for by, keys in (("kind", hits.kind), ("rule", hits.rule)):
+                tallies[f"{name} by {by}"] = Tally.of(keys, right, torch.ones_like(right))
+        return tallies
 
     def _hits(self, texts: Texts, terms: Tensor, resolve: Resolver) -> dict[str, Hits]:
         phrases = texts.label_sums.phrases(terms)

@@ -1,19 +1,24 @@
 """Counting by hashed keys, and rates from those counts."""
 
+from dataclasses import dataclass
+
 import torch
 from torch import Tensor
 
 SMOOTHING = 3  # cases: a key with fewer is judged mostly by its wider class
 
 
+@dataclass(frozen=True)
 class Tally:
-    """Sums [keys, columns] for each distinct key, which are zero for a key that was never seen."""
+    keys: Tensor  # [keys], distinct and ascending
+    sums: Tensor  # [keys + 1, columns]; the last row is zero, for a key that was never seen
 
-    def __init__(self, keys: Tensor, *columns: Tensor) -> None:
+    @classmethod
+    def of(cls, keys: Tensor, *columns: Tensor) -> "Tally":
         """With no `columns` [n], the `keys` [n] are counted."""
-        self.keys, groups = keys.unique(return_inverse=True)
+        distinct, groups = keys.unique(return_inverse=True)
         values = torch.stack([column.float() for column in columns or [torch.ones_like(keys)]], 1)
-        self.sums = torch.zeros(len(self.keys) + 1, values.shape[1]).index_add_(0, groups, values)
+        return cls(distinct, torch.zeros(len(distinct) + 1, values.shape[1]).index_add_(0, groups, values))
 
     def __getitem__(self, keys: Tensor) -> tuple[Tensor, ...]:
         """Each column's sums, in the shape of `keys`."""

@@ -9,7 +9,7 @@ from rama_obo.engine.index.catalog import Catalog
 from rama_obo.engine.index.graph import Graph
 from rama_obo.engine.ragged import Ragged
 from rama_obo.engine.text.names import Names
-from rama_obo.engine.text.texts import names_of
+from rama_obo.engine.text.wording import names_of
 from rama_obo.ontology import Ontology
 
 STEPS = 7  # up from a term, within which a broader one is looked for
@@ -37,7 +37,7 @@ class Taxonomy(NamedTuple):
         for term in ontology.live:
             aliases.update(dict.fromkeys((term.id, *term.xrefs), (term.label,)))
         names = [names_of(term.label, (*aliases.get(term.id, ()), *term.synonyms)) for term in catalog.terms]
-        return cls(Names(names), Graph(catalog.parents), catalog.targets)
+        return cls(Names.of(names), Graph(catalog.parents), catalog.targets)
 
     def broader(self, terms: Tensor) -> Broader:
         """The `terms` themselves, at no steps, their ancestors, and what those are related to."""

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from rama_obo.engine.index.tally import Tally, key_of
-from rama_obo.engine.text.texts import LABEL_WORDS
+from rama_obo.engine.text.wording import LABEL_WORDS
 
 
 class Edit(NamedTuple):
@@ -32,11 +32,11 @@ class WordEdits:
         """`words` [terms, LABEL_WORDS] are those of each label."""
         edit = Edit.between(words[children], words[parents])
         removed, added = edit.dropped.sum(1), edit.added.sum(1)
-        self._changes, self._removals, self._additions = Tally(added - removed), Tally(removed), Tally(added)
-        self._swaps = Tally(edit.swaps()[2])
+        self._changes, self._removals, self._additions = Tally.of(added - removed), Tally.of(removed), Tally.of(added)
+        self._swaps = Tally.of(edit.swaps()[2])
         own = words[children]
-        self._drops = Tally(own[own != 0], (edit.dropped != 0)[own != 0], torch.ones_like(own[own != 0]))
-        self._added_words = Tally(edit.added[edit.added != 0])
+        self._drops = Tally.of(own[own != 0], (edit.dropped != 0)[own != 0], torch.ones_like(own[own != 0]))
+        self._added_words = Tally.of(edit.added[edit.added != 0])
         alike = (edit.kept != 0).any(1) & (added != removed)
         self._rules = torch.stack([removed[alike], (added - removed)[alike]])
 

@@ -13,7 +13,7 @@ from torch.nn import functional
 from rama_obo.engine.devices import fast_dtype
 from rama_obo.engine.evidence.query_batch import QueryBatch
 from rama_obo.engine.ragged import Ragged
-from rama_obo.engine.text.texts import DEFINITION_WORDS, LABEL_WORDS
+from rama_obo.engine.text.wording import DEFINITION_WORDS, LABEL_WORDS
 
 FAMILY_WORDS = 32  # the commonest in the labels of a candidate's children
 FAMILY_SAMPLE = 200  # children
@@ -62,7 +62,7 @@ class Aligner:
             return (theirs.flatten(1, 2) @ ours.mT).unflatten(1, theirs.shape[1:3]).float()
 
         with_label, with_definition = meet(parent, label), meet(parent, definition)
-        of_sibling, of_family = meet(sibling, label), meet(self._vectors(family_numbers), label)
+        of_sibling, of_family = meet(sibling, label), self._meet_common(family_numbers, label)
         inherited = (parent @ sibling.mT).float()
         spare_label, spare_parent = (
             (1 - _same(with_label.amax(2))) * in_label,
@@ -111,10 +111,19 @@ class Aligner:
         return Alignment(*words, torch.stack(pairs, 2).half(), partners)
 
     def _vectors(self, numbers: Tensor) -> Tensor:
-        """Number 0, the empty text, stands for no word."""
-        distinct, inverse = numbers.unique(return_inverse=True)
+        return functional.embedding(*self._table(numbers))
+
+    def _meet_common(self, numbers: Tensor, ours: Tensor) -> Tensor:
+        """[Q, S, their words, our words] for words [Q, S, their words] that recur, so that each is multiplied once."""
+        places, table = self._table(numbers)
+        cosines = (table @ ours.flatten(0, 1).T).unflatten(1, ours.shape[:2])
+        return cosines[places, torch.arange(len(ours))[:, None, None]].float()
+
+    def _table(self, numbers: Tensor) -> tuple[Tensor, Tensor]:
+        """The place of each word among the distinct ones, and their vectors. Number 0, the empty text, is no word."""
+        distinct, places = numbers.unique(return_inverse=True)
         table = self._queries.encodings.vectors(distinct).mul_(distinct[:, None] > 0)
-        return functional.embedding(inverse, table.to(fast_dtype(table.device)))
+        return places, table.to(fast_dtype(table.device))
 
     def _family(self, nodes: Tensor) -> Tensor:
         """[Q, S, FAMILY_WORDS]: the words that the labels of each candidate's children add to its own."""

@@ -8,7 +8,7 @@ from rama_obo.engine.evidence.candidates import Candidates
 from rama_obo.engine.networks.scorer import EvidenceScorer
 from rama_obo.engine.reranking.alignment import OF_PARENT_WORDS
 from rama_obo.engine.reranking.shortlist import Shortlist
-from rama_obo.engine.text.texts import DEFINITION_WORDS
+from rama_obo.engine.text.wording import DEFINITION_WORDS
 
 EXPLAINED = 5  # of the best parents
 # What a candidate's words show by standing in a label, and in a definition.

@@ -102,7 +102,7 @@ class Peers:
         )
         alike, sums = similarity.relu()[..., None], self._batch.label_words.sum(1)
         own_sums = sums[len(self._batch.graph) :]
-        edits = Tally(key_of(sums[self._given.values] - own_sums[self._given.owners]))
+        edits = Tally.of(key_of(sums[self._given.values] - own_sums[self._given.owners]))
         features = {
             **_votes("given vote", similarity, chosen),
             "best given": (alike * chosen).amax(1),

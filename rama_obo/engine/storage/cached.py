@@ -1,14 +1,15 @@
-"""Trained models, and what else is fitted to an ontology, in the cache."""
+"""Trained models, and what else is derived from an ontology, in the cache."""
 
+import functools
 import hashlib
 from collections.abc import Callable
 from pathlib import Path
 
 import safetensors.torch
 import torch
-from torch import Tensor
 
 from rama_obo.engine.index.catalog import Catalog
+from rama_obo.engine.keeping import Keeper, Tensors
 from rama_obo.engine.settings import Settings
 from rama_obo.engine.storage import shipped
 from rama_obo.engine.storage.packing import Trained, pack, unpack
@@ -18,7 +19,7 @@ RETRAIN_SHARE = 0.05  # of an ontology's terms new or changed, past which a cach
 
 
 def remember(trained: Trained, encoder_key: str) -> None:
-    cache.put("models", _group(trained.model.settings, encoder_key), pack(trained))
+    cache.put("models", _digest(trained.model.settings, encoder_key), pack(trained))
 
 
 def recall(catalog: Catalog, settings: Settings, encoder_key: str) -> Trained | None:
@@ -27,7 +28,7 @@ def recall(catalog: Catalog, settings: Settings, encoder_key: str) -> Trained | 
     One that saw terms which the ontology lacks never serves: they may be the very terms that it is now asked about.
     """
     usable = []
-    for path in cache.entries("models", _group(settings, encoder_key)):
+    for path in cache.entries("models", _digest(settings, encoder_key)):
         try:
             with safetensors.safe_open(path, "pt") as file:
                 ids, contents = file.get_tensor("terms").T
@@ -43,24 +44,34 @@ def recall(catalog: Catalog, settings: Settings, encoder_key: str) -> Trained | 
     return None
 
 
-def fitted(name: str, fit: Callable[[], dict[str, Tensor]]) -> dict[str, Tensor]:
-    """What `fit` gives, on the CPU. It is called only once for each `run_name`."""
-    for path in cache.entries("encodings", name):
-        if content := cache.get(path):
-            return safetensors.torch.load(content)
-    tensors = {key: own.cpu() for key, own in fit().items()}
-    cache.put("encodings", name, safetensors.torch.save(tensors))
-    return tensors
+def keeper(catalog: Catalog, encoder_key: str) -> Keeper:
+    """Derives each thing once for the whole of this very ontology."""
+    name = _digest(catalog.fingerprint, encoder_key)
+
+    def keep(title: str, derive: Callable[[], Tensors]) -> Tensors:
+        group = f"{name}.{title}"
+        if content := next(filter(None, map(cache.get, cache.entries("encodings", group))), None):
+            return {key: own.to(torch.get_default_device()) for key, own in safetensors.torch.load(content).items()}
+        tensors = derive()
+        cache.put("encodings", group, safetensors.torch.save({key: own.cpu() for key, own in tensors.items()}))
+        return tensors
+
+    return keep
 
 
 def run_name(catalog: Catalog, settings: Settings, encoder_key: str) -> str:
     """Tells one training run from any that would end otherwise."""
-    return hashlib.sha256(_group(settings, encoder_key).encode() + catalog.hashes.numpy().tobytes()).hexdigest()[:16]
+    return _digest(catalog.fingerprint, settings, encoder_key)[:16]
 
 
-def _group(settings: Settings, encoder_key: str) -> str:
-    """Includes the engine's own code, so that a model is never reused after the way of training has changed."""
-    digest = hashlib.sha256(f"{settings}{encoder_key}".encode())
+def _digest(*parts: object) -> str:
+    """Includes the engine's own code, so that nothing is reused after the way of making it has changed."""
+    return hashlib.sha256(repr((_engine_version(), *parts)).encode()).hexdigest()[:24]
+
+
+@functools.cache
+def _engine_version() -> str:
+    digest = hashlib.sha256()
     for path in sorted([*Path(__file__).parents[1].rglob("*.py"), shipped.PATH]):
         digest.update(path.read_bytes())
-    return digest.hexdigest()[:24]
+    return digest.hexdigest()

@@ -21,8 +21,11 @@ class Bags:
     def of(cls, texts: Ragged) -> "Bags":
         pairs = np.sort((texts.owners * BUCKETS + texts.values % BUCKETS).numpy(force=True))
         distinct = torch.as_tensor(pairs[np.diff(pairs, prepend=-1) > 0])
-        items = Ragged(distinct % BUCKETS, torch.bincount(distinct // BUCKETS, minlength=len(texts)))
-        return cls(items, torch.ones(len(distinct)))
+        return cls.unweighted(Ragged(distinct % BUCKETS, torch.bincount(distinct // BUCKETS, minlength=len(texts))))
+
+    @classmethod
+    def unweighted(cls, items: Ragged) -> "Bags":
+        return cls(items, torch.ones(len(items.values)))
 
     def counts(self, rows: Tensor | None = None) -> Tensor:
         """In how many texts each bucket occurs [BUCKETS]."""

@@ -39,28 +39,32 @@ class FrozenBert:
 
     def __call__(self, ids: Tensor, segments: Tensor, mask: Tensor) -> Tensor:
         """Token ids, segment numbers and mask, each [texts, tokens] -> states [texts, tokens, width]."""
+        tokens = mask.flatten().nonzero()[:, 0]  # only attention sees the padding
         states = (
-            self.weights["embeddings.word_embeddings.weight"][ids]
-            + self.weights["embeddings.token_type_embeddings.weight"][segments]
-            + self.weights["embeddings.position_embeddings.weight"][: ids.shape[1]]
+            self.weights["embeddings.word_embeddings.weight"][ids.flatten()[tokens]]
+            + self.weights["embeddings.token_type_embeddings.weight"][segments.flatten()[tokens]]
+            + self.weights["embeddings.position_embeddings.weight"][tokens % ids.shape[1]]
         )
         states = self._norm(states, "embeddings").to(self.dtype)
         for number in range(self.config["num_hidden_layers"]):
             layer = f"encoder.layer.{number}"
-            states = self._add(self._attend(states, mask, layer), states, f"{layer}.attention.output")
+            states = self._add(self._attend(states, mask, tokens, layer), states, f"{layer}.attention.output")
             states = self._add(
                 functional.gelu(self._linear(states, f"{layer}.intermediate.dense")), states, f"{layer}.output"
             )
-        return states
+        return _padded(states, mask, tokens)
 
-    def _attend(self, states: Tensor, mask: Tensor, layer: str) -> Tensor:
+    def _attend(self, states: Tensor, mask: Tensor, tokens: Tensor, layer: str) -> Tensor:
         heads = (self.config["num_attention_heads"], -1)
         query, key, value = (
-            self._linear(states, f"{layer}.attention.self.{part}").unflatten(2, heads).transpose(1, 2)
+            _padded(self._linear(states, f"{layer}.attention.self.{part}"), mask, tokens).unflatten(2, heads)
             for part in ("query", "key", "value")
         )
-        attended = functional.scaled_dot_product_attention(query, key, value, mask[:, None, None])
-        return attended.transpose(1, 2).flatten(2)
+        attended = functional.scaled_dot_product_attention(
+            query.transpose(1, 2), key.transpose(1, 2), value.transpose(1, 2), mask[:, None, None]
+        )
+        attended = attended.transpose(1, 2).reshape(mask.numel(), -1)
+        return attended if len(tokens) == len(attended) else attended.index_select(0, tokens)
 
     def _add(self, update: Tensor, states: Tensor, name: str) -> Tensor:
         return self._norm(self._linear(update, f"{name}.dense").add_(states), name)
@@ -71,3 +75,10 @@ class FrozenBert:
     def _norm(self, states: Tensor, name: str) -> Tensor:
         weight, bias = (self.weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
         return functional.layer_norm(states, weight.shape, weight, bias, self.config["layer_norm_eps"])
+
+
+def _padded(states: Tensor, mask: Tensor, tokens: Tensor) -> Tensor:
+    """[real tokens, width] -> [texts, tokens, width], given their places in the flattened mask."""
+    if len(tokens) < mask.numel():
+        states = states.new_zeros(mask.numel(), states.shape[1]).index_copy_(0, tokens, states)
+    return states.unflatten(0, mask.shape)

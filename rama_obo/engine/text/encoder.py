@@ -24,6 +24,7 @@ Text = tuple[str, str]  # a label, and a definition that may be empty
 PADDING, SPECIAL, LABEL, DEFINITION = range(4)  # what a token is part of
 MAX_TOKENS = 80
 TOKENS_A_BATCH = 2048
+FEW_TOKENS = 1024  # with their padding; these go in one batch, since each pass reads all the weights
 TOKENIZER_FILES = ("tokenizer*", "*.txt", "*.model", "vocab.json")
 
 
@@ -94,7 +95,8 @@ class Encoder:
         start = 0
         while start < len(texts):
             longest = int(lengths[start])
-            alike = int((lengths[start:] * 3 >= longest * 2).sum())
+            are_few = (len(texts) - start) * longest <= FEW_TOKENS
+            alike = len(texts) if are_few else int((lengths[start:] * 3 >= longest * 2).sum())
             rows = order[start : start + min(alike, TOKENS_A_BATCH * batch_scale(self.device) // longest)]
             ids, segments, parts = (tensor[rows, :longest].to(self.device) for tensor in tokens)
             try:

@@ -12,11 +12,16 @@ from rama_obo.engine.text.word_sums import Lookup, WordSums
 
 
 class Names:
-    def __init__(self, names: Sequence[Sequence[Sequence[int]]]) -> None:
-        """For each term, the words of its label and then of each synonym."""
-        self.words = Ragged.of([name for own in names for name in own])
-        self.sums = Ragged(WordSums(self.words).totals, torch.tensor(list(map(len, names)), dtype=torch.long))
+    def __init__(self, words: Ragged, counts: Tensor) -> None:
+        """The `words` of each name, and how many names each term has; its label comes first."""
+        self.words, self.sums = words, Ragged(WordSums(words).totals, counts)
         self.owners, self.is_label = self.sums.owners, self.sums.places == 0  # [names]
+
+    @classmethod
+    def of(cls, names: Sequence[Sequence[Sequence[int]]]) -> "Names":
+        """From the words of each name of each term."""
+        counts = torch.tensor(list(map(len, names)), dtype=torch.long)
+        return cls(Ragged.of([name for own in names for name in own]), counts)
 
     @cached_property
     def search(self) -> NameSearch:

@@ -11,7 +11,7 @@ from torch import Tensor
 from rama_obo.engine.devices import products
 from rama_obo.engine.index.catalog import Catalog
 from rama_obo.engine.index.graph import Graph
-from rama_obo.engine.text.texts import Wording
+from rama_obo.engine.text.wording import Wording
 from rama_obo.values.ranking import HIDDEN_SHARE
 
 MAX_HIDDEN = 1000
