@@ -8,13 +8,14 @@ from torch.nn import functional
 
 from rama_obo.engine import explanations
 from rama_obo.engine.evidence.query_batch import QueryBatch
+from rama_obo.engine.index.graph import NOBODY
 from rama_obo.engine.scoring import Scored
 from rama_obo.ontology import Term
 from rama_obo.values.new_term import NewTerm
 from rama_obo.values.ranking import Position, RankedChild, RankedParent, Ranking
 
 MOST_CHILDREN = 10  # that are offered under one parent
-LEAST_CHILD_CONFIDENCE = 0.02
+LEAST_CHILD_CONFIDENCE = 0.001  # most terms are leaves, so even the right children of a grouping term get little
 Nodes = Sequence[Term | NewTerm]  # by number
 
 
@@ -28,7 +29,7 @@ def rankings(
     scored: Scored, given: Sequence[Sequence[int]], terms: Nodes, batch: QueryBatch, wanted: Wanted
 ) -> Iterator[Ranking]:
     parents = list(_parents(scored, wanted.top, given, terms, batch))
-    children, positions = _children(scored, parents, terms), _positions(scored, wanted.positions, terms)
+    children, positions = _children(scored, parents, terms, batch), _positions(scored, wanted.positions, terms)
     return map(Ranking, parents, children, positions, (round(each, 4) for each in scored.confident_from.tolist()))
 
 
@@ -57,17 +58,29 @@ def _parents(
 
 
 def _children(
-    scored: Scored, parents: Sequence[Sequence[RankedParent]], terms: Nodes
+    scored: Scored, parents: Sequence[Sequence[RankedParent]], terms: Nodes, batch: QueryBatch
 ) -> Iterator[tuple[RankedChild, ...]]:
-    """The likeliest under each of the listed `parents`."""
-    found, chances = scored.found, scored.scores.logits.child.sigmoid()
-    likely = (chances >= LEAST_CHILD_CONFIDENCE) & found.valid_positions()[..., 1:]
+    """The likeliest under each of the listed `parents`.
+
+    A parent that is a row has no children yet. It gets those of the existing parents, as far as these are likely.
+    """
+    found, known = scored.found, batch.catalog.numbers
+    chances = scored.scores.logits.child.sigmoid() * found.valid_positions()[..., 1:]
+    shares = scored.confidences * (found.nodes < len(batch.graph))
+    anywhere = (chances * found.of_ancestors(shares / shares.amax(1, True).clamp(min=1e-9))).amax(2, keepdim=True)
+    chances, above = (
+        torch.cat([chances, anywhere], 2),
+        functional.pad(found.of_ancestors(found.nodes), (0, 1), value=NOBODY),
+    )
+    likely = chances >= LEAST_CHILD_CONFIDENCE
     query, slot, _ = likely.nonzero().T
-    columns = (chances[likely], query, found.nodes[query, slot], found.nodes[query, found.above[likely]])
+    columns = (chances[likely], query, found.nodes[query, slot], above[likely])
     children: list[dict[str, list[RankedChild]]] = [{parent.id: [] for parent in own} for own in parents]
+    rows = [[parent.id for parent in own if parent.id not in known] for own in parents]
     for chance, at, child, parent in sorted(zip(*(column.tolist() for column in columns), strict=True), reverse=True):
-        if (own := children[at].get(terms[parent].id)) is not None and len(own) < MOST_CHILDREN:
-            own.append(RankedChild(terms[child].id, terms[parent].id, round(chance, 4)))
+        for parent_id in rows[at] if parent == NOBODY else [terms[parent].id]:
+            if (own := children[at].get(parent_id)) is not None and len(own) < MOST_CHILDREN:
+                own.append(RankedChild(terms[child].id, parent_id, round(chance, 4)))
     for own in children:
         yield tuple(sorted((child for each in own.values() for child in each), key=lambda child: -child.confidence))
 

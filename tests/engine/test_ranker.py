@@ -63,6 +63,15 @@ def test_a_term_is_inserted_above_its_children(kitchen):
     assert ranking.positions[0][:2] in {(cheese.parents[0], child) for child in kitchen.children(cheese.id)}
 
 
+def test_children_are_offered_under_a_parent_that_is_new_too(ranker, kitchen):
+    (cheese,) = (term for term in kitchen.live if term.label == "cheese")
+    (dairy,) = (kitchen[parent] for parent in cheese.parents)
+    group = NewTerm("curd product", f"A {dairy.label} made from curd.", "N:1")
+    ranking = ranker.rank([NewTerm(cheese.label, cheese.definition, cheese.id, parents=(group.id,)), group])[0]
+    offered = [child.id for child in ranking.children if child.parent_id == group.id]
+    assert set(offered[: len(kitchen.children(cheese.id))]) == set(kitchen.children(cheese.id))
+
+
 def test_a_given_parent_is_scored_and_is_no_hint(ranker, kitchen):
     knife = next(term.id for term in kitchen.live if term.label == "knife")
     (plain,), (given,) = (
