@@ -1,6 +1,6 @@
 """How many of the existing terms that curators moved under a new one are offered as its children (docs/accuracy.md).
 
-    python -m benchmarks.children [--cache DIR]
+    python -m benchmarks.children [--smallest N] [--cache DIR]
 
 It takes the last step of each ontology in ../shared/growth/train, which the shipped weights have learned from.
 """
@@ -43,12 +43,14 @@ def count(old, new):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--smallest", type=int, help="only so many ontologies, as each is trained on")
     parser.add_argument("--cache", type=Path, help="keep each ontology's model in DIR/NAME")
     warnings.simplefilter("ignore", rama_obo.RamaWarning)
-    cache, counts = parser.parse_args().cache, []
+    arguments, counts = parser.parse_args(), []
+    steps = sorted(last_steps().items(), key=lambda step: (GROWTH / step[1][0]).stat().st_size)
     with tempfile.TemporaryDirectory() as scratch:
-        for name, files in last_steps().items():
-            os.environ["RAMA_OBO_CACHE"] = str(Path(cache or scratch, name))
+        for name, files in steps[: arguments.smallest]:
+            os.environ["RAMA_OBO_CACHE"] = str(Path(arguments.cache or scratch, name))
             counts.append(count(*(rama_obo.load_ontology(GROWTH / file) for file in files)))
             print(name, dict(counts[-1]), file=sys.stderr)
     total, shares = sum(counts, Counter()), [own["offered"] / own["moves"] for own in counts if own["moves"]]

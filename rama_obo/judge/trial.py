@@ -34,7 +34,8 @@ class Trial:
         checked = self._ask(ranker, kinds)
         record = f"placed {sum(each.if_known > 0 for each in checked)} of {len(checked)} hard hidden terms rightly"
         if Trust(checked).standing < TO_PASS:
-            warn(f"the judge {record}, which earns it no trust here, so all results are the ranker's")
+            verdict = "That shows no knowledge beyond the ranker's, and earns it no trust here"
+            warn(f"the judge {record}. {verdict}, so all results are the ranker's")
             return None
         progress.say(f"The judge {record}")
         return checked

@@ -80,7 +80,7 @@ def cell(value: str | float | None, digits: str = ".3f") -> str:
     """A value on one line, behind an apostrophe where a spreadsheet would take it for a formula."""
     if not isinstance(value, str):
         return "" if value is None else format(value, "d" if isinstance(value, int) else digits)
-    text = " ".join(value.split())
+    text = " ".join(value.replace("\0", " ").split())  # Python 3.10 cannot write a NUL as CSV
     return f"'{text}" if text.startswith(FORMULA_STARTS) else text
 
 

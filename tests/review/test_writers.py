@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 import rama_obo
 from rama_obo import NewTerm, RamaError, RamaWarning
 from rama_obo.identifiers import to_iri
-from rama_obo.writers import prefixes, summary
+from rama_obo.writers import prefixes, review, summary
 
 TEMPLATE = """\
 ID,Name,Meaning,Remark,Source,Parent,Why,Synonyms,Date,By,Other
@@ -268,3 +268,7 @@ def test_a_functional_syntax_edit_file_keeps_its_syntax_and_imports(scripted, ro
     assert after.read_text().startswith("Prefix(")
     assert f"Import(<{obo}ex/upper.owl>)" in after.read_text()
     assert to_iri("BFO:1") + '> "thing"' not in after.read_text()
+
+
+def test_a_sheet_has_no_nul():
+    assert review.sheet(["label"], [["salt\0pond"]]) == "label\nsalt pond\n"

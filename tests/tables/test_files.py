@@ -219,6 +219,7 @@ PIECES = [
     *("AP", "AP SPLIT=|", "a:b 'c'", r"SC % SPLIT=\n", "\\", "~~", "parent label", "http://a/"),
     *"\t\t\t\n\n\n\r,;|\"' \0\ufeff()",
 ]
+WRITABLE = [piece for piece in PIECES if piece != "\0"]  # which Python 3.10 cannot write as CSV
 WORKBOOK = workbook(terms=TABLE)
 
 
@@ -226,7 +227,7 @@ WORKBOOK = workbook(terms=TABLE)
 @given(
     st.binary()
     | st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
-    | st.lists(st.lists(st.sampled_from(PIECES), min_size=4, max_size=4), max_size=5).map(saved)
+    | st.lists(st.lists(st.sampled_from(WRITABLE), min_size=4, max_size=4), max_size=5).map(saved)
     | st.builds(lambda at, junk: WORKBOOK[:at] + junk + WORKBOOK[at + 1 :], st.integers(0, len(WORKBOOK)), st.binary())
 )
 def test_any_bytes_give_terms_or_one_clear_line(content):
