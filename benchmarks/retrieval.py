@@ -1,4 +1,4 @@
-"""What retrieval saves and loses, against ranking every position with the same network (docs/speed.md).
+"""What retrieval saves and loses, against ranking every position with the same network.
 
 python -m benchmarks.retrieval [SET]
 """

@@ -1,4 +1,4 @@
-"""Print the tables of steps in docs/speed.md: python -m benchmarks.steps [SECTION ...]
+"""Time the steps around the engine: python -m benchmarks.steps [SECTION ...]
 
 Figures are wall time. A step that takes under a second is repeated, and its best time counts.
 """
